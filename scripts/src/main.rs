@@ -1,0 +1,3 @@
+//! The `baek` command.
+
+fn main() {}
