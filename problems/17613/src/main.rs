@@ -1,0 +1,51 @@
+//! 17613 점프 (Jump): <https://acmicpc.net/problem/17613>
+//!
+//! A run of i jumps covers 2^i − 1, and taking the longest run that fits is
+//! best. So the targets fall into blocks [2^i − 1, 2^(i+1) − 2] that open with
+//! the same run, and a whole block peaks at 1 + i(i+1)/2 jumps. Only the last
+//! block of a range can be cut short on the right, and only it needs recursion.
+//!
+//! Time O(log y) a query. Memory O(log y).
+
+use common::{Reader, Writer};
+
+/// The number of jumps in the longest run that does not pass `target`.
+fn longest_run(target: u32) -> u32 {
+    u32::BITS - 1 - (target + 1).leading_zeros()
+}
+
+/// The largest J(n) for n in `low..=high`.
+fn most_jumps(low: u32, high: u32) -> u32 {
+    if high == 0 {
+        return 0;
+    }
+    let run = longest_run(high);
+    let block_start = (1 << run) - 1;
+    let in_last_block = run + most_jumps(low.saturating_sub(block_start), high - block_start);
+    if low >= block_start {
+        return in_last_block;
+    }
+    in_last_block.max(most_jumps_in_suffix(run - 1, block_start - low))
+}
+
+/// The largest J(n) among the last `count` targets up to the end of block `run`.
+///
+/// The last target is two runs of `run` jumps. Each step back trades the last
+/// run, of i jumps, for two of i − 1, until the runs are `run`, …, 2, 1, 1.
+fn most_jumps_in_suffix(run: u32, count: u32) -> u32 {
+    if run == 0 {
+        return 0;
+    }
+    let last_run = run + 1 - count.min(run);
+    (last_run + run) * (run - last_run + 1) / 2 + last_run
+}
+
+fn main() {
+    let mut input = Reader::stdin();
+    let mut out = Writer::stdout();
+    let queries: usize = input.read();
+    for _ in 0..queries {
+        let (low, high) = input.read();
+        out.line(most_jumps(low, high));
+    }
+}
