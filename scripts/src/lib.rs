@@ -1,0 +1,12 @@
+//! Judges Baekjoon solutions locally, and bundles each into the one file to submit.
+//!
+//! Data flows one way: [`workspace`] → [`bundle`] → [`compile`] → run → compare → [`report`].
+//! [`build`] joins the first three, so every command works on the very file that is submitted.
+
+pub mod build;
+pub mod bundle;
+pub mod cli;
+pub mod compile;
+pub mod files;
+pub mod report;
+pub mod workspace;

@@ -1,0 +1,40 @@
+//! The last stage, and the only one that prints. Results go to standard output; progress,
+//! warnings and errors go to standard error.
+
+use std::fmt::Display;
+use std::io::Write;
+
+use anstyle::{AnsiColor, Style};
+
+use crate::build::Build;
+
+const RED: Style = AnsiColor::Red.on_default().bold();
+const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
+
+/// Prints one line of results. A closed pipe is no error: the reader has what it wanted.
+pub fn result(line: impl Display) {
+    let _ = writeln!(anstream::stdout(), "{line}");
+}
+
+/// Prints one line of progress or advice.
+pub fn note(line: impl Display) {
+    let _ = writeln!(anstream::stderr(), "{line}");
+}
+
+/// Prints something that the user should know, but that stops nothing.
+pub fn warning(message: impl Display) {
+    note(format_args!("{YELLOW}warning:{YELLOW:#} {message}"));
+}
+
+/// Prints why a job could not be done, with its causes.
+pub fn error(error: &anyhow::Error) {
+    note(format_args!("{RED}error:{RED:#} {error:#}"));
+}
+
+/// Prints what the bundler and the compiler had to say.
+pub fn build(build: &Build) {
+    build.warnings.iter().for_each(warning);
+    if !build.diagnostics.is_empty() {
+        note(build.diagnostics.trim_end());
+    }
+}

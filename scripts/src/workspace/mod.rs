@@ -1,0 +1,117 @@
+//! The first stage: finds the workspace, and reads its settings and one problem at a time.
+//!
+//! Manifests are read directly, because Cargo's start-up grows with the number of members.
+
+mod manifest;
+mod problem;
+mod settings;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+pub use manifest::Manifest;
+pub use problem::{Edition, Package, Problem, ProblemId};
+pub use settings::Settings;
+
+/// A Cargo workspace with its problems in `problems/`.
+#[derive(Debug, Clone)]
+pub struct Workspace {
+    /// The absolute path of the folder that holds the workspace's `Cargo.toml`.
+    pub root: PathBuf,
+    /// That `Cargo.toml`.
+    pub manifest: Manifest,
+    /// Its `[workspace.metadata.baek]`.
+    pub settings: Settings,
+}
+
+impl Workspace {
+    /// Finds the workspace that contains `folder`, an absolute path.
+    pub fn containing(folder: &Path) -> Result<Self> {
+        for root in folder.ancestors() {
+            let path: PathBuf = root.join("Cargo.toml");
+            // A problem's own manifest is passed over unread: it may be the broken one.
+            let is_problem: bool = root
+                .parent()
+                .is_some_and(|parent| parent.ends_with("problems"));
+            if !path.is_file() || (is_problem && !root.join("problems").is_dir()) {
+                continue;
+            }
+            let manifest = Manifest::read(&path)?;
+            if manifest.get(&["workspace"]).is_some() {
+                let settings = Settings::read(&manifest, root)?;
+                return Ok(Self {
+                    root: root.to_owned(),
+                    manifest,
+                    settings,
+                });
+            }
+        }
+        bail!(
+            "{} is not inside a workspace; go into one, or make one with `baek init DIR`",
+            folder.display()
+        )
+    }
+
+    /// Reads one problem's manifest, and no other.
+    pub fn problem(&self, id: ProblemId) -> Result<Problem> {
+        let folder: PathBuf = self.problem_dir(id);
+        if !folder.is_dir() {
+            bail!(
+                "there is no problem {id}: {} does not exist; start it with `baek new {id}`",
+                folder.display()
+            );
+        }
+        Problem::read(self, id)
+    }
+
+    /// Every problem's number, in rising order.
+    pub fn problem_ids(&self) -> Result<Vec<ProblemId>> {
+        let folder: PathBuf = self.root.join("problems");
+        if !folder.exists() {
+            return Ok(Vec::new());
+        }
+        let mut ids: Vec<ProblemId> = fs::read_dir(&folder)
+            .with_context(|| format!("cannot list {}", folder.display()))?
+            .filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok())
+            .collect();
+        ids.sort_unstable();
+        ids.dedup();
+        Ok(ids)
+    }
+
+    /// The problem that `folder` belongs to, if it lies in `problems/ID` or `testcases/ID`.
+    pub fn problem_at(&self, folder: &Path) -> Option<ProblemId> {
+        let mut parts = folder.strip_prefix(&self.root).ok()?.iter();
+        match parts.next()?.to_str()? {
+            "problems" | "testcases" => parts.next()?.to_str()?.parse().ok(),
+            _ => None,
+        }
+    }
+
+    /// `problems/ID`.
+    pub fn problem_dir(&self, id: ProblemId) -> PathBuf {
+        self.root.join("problems").join(id.to_string())
+    }
+
+    /// `testcases/ID`.
+    pub fn cases_dir(&self, id: ProblemId) -> PathBuf {
+        self.root.join("testcases").join(id.to_string())
+    }
+
+    /// `submit/ID.rs`.
+    pub fn submission_path(&self, id: ProblemId) -> PathBuf {
+        self.root.join("submit").join(format!("{id}.rs"))
+    }
+
+    /// Where everything that can be made again is kept.
+    pub fn cache_dir(&self) -> PathBuf {
+        self.root.join("target").join("baek")
+    }
+
+    /// `path` as a message should show it: relative to the root, if it is below it.
+    pub fn relative<'a>(&self, path: &'a Path) -> &'a Path {
+        path.strip_prefix(&self.root).unwrap_or(path)
+    }
+}

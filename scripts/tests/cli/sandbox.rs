@@ -1,0 +1,113 @@
+//! A scratch workspace to run `baek` in.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use tempfile::TempDir;
+
+/// The root of this repository.
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// A workspace that offers the real `common`, in a path with a space and Hangul.
+pub struct Sandbox {
+    folder: TempDir,
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        Self::with_settings("")
+    }
+
+    /// `settings` goes under `[workspace.metadata.baek]`.
+    pub fn with_settings(settings: &str) -> Self {
+        let sandbox = Self {
+            folder: TempDir::with_prefix("백준 풀이 ").unwrap(),
+        };
+        let common = toml_edit::Value::from(repository().join("common").to_str().unwrap());
+        sandbox.write(
+            "Cargo.toml",
+            format!(
+                "[workspace]\nresolver = \"2\"\nmembers = [\"problems/*\"]\n\n\
+                 [workspace.dependencies]\ncommon = {{ path = {common} }}\nitertools = \"0.16\"\n\n\
+                 [workspace.metadata.baek]\n{settings}\n"
+            ),
+        );
+        sandbox
+    }
+
+    pub fn path(&self, relative: &str) -> PathBuf {
+        self.folder.path().join(relative)
+    }
+
+    pub fn write(&self, relative: &str, contents: impl AsRef<[u8]>) {
+        let path: PathBuf = self.path(relative);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+    }
+
+    pub fn read(&self, relative: &str) -> String {
+        fs::read_to_string(self.path(relative)).unwrap()
+    }
+
+    /// Adds a problem. `tables` follows `[package]` in its manifest.
+    pub fn problem(&self, id: u32, tables: &str, solution: &str) {
+        let package =
+            format!("[package]\nname = \"boj-{id}\"\nversion = \"0.0.0\"\nedition = \"2021\"\n");
+        self.write(
+            &format!("problems/{id}/Cargo.toml"),
+            format!("{package}\n{tables}\n"),
+        );
+        self.write(&format!("problems/{id}/src/main.rs"), solution);
+    }
+
+    /// `baek ARGS`, about to be run at the root.
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_baek"));
+        command.args(args).current_dir(self.folder.path());
+        command
+    }
+
+    pub fn baek(&self, args: &[&str]) -> Outcome {
+        self.command(args).output().unwrap().into()
+    }
+}
+
+/// What a command printed, and how it ended.
+#[derive(Debug)]
+pub struct Outcome {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Output> for Outcome {
+    fn from(output: Output) -> Self {
+        Self {
+            code: output.status.code(),
+            stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
+            stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
+        }
+    }
+}
+
+impl Outcome {
+    #[track_caller]
+    pub fn exits(&self, code: i32) -> &Self {
+        assert_eq!(self.code, Some(code), "\n{}\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    /// Checks that either stream holds `text`, with `/` in paths on every system.
+    #[track_caller]
+    pub fn says(&self, text: &str) -> &Self {
+        let all = format!("{}\n{}", self.stdout, self.stderr);
+        assert!(
+            all.contains(text) || all.replace('\\', "/").contains(text),
+            "no {text:?} in:\n{all}"
+        );
+        self
+    }
+}
