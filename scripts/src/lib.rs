@@ -8,5 +8,6 @@ pub mod bundle;
 pub mod cli;
 pub mod compile;
 pub mod files;
+pub mod intake;
 pub mod report;
 pub mod workspace;

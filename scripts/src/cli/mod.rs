@@ -10,12 +10,33 @@ use clap::Parser;
 use crate::workspace::{Problem, ProblemId, Workspace};
 
 mod bundle;
+mod case;
+mod completions;
+mod import;
+mod init;
+mod listen;
+mod new;
+
+const EXAMPLES: &str = "\
+Examples:
+  baek init boj       Make a workspace, once, and go into it
+  baek new 1000.html  Start a problem from its saved page
+  baek test 1000      Judge problems/1000/src/main.rs on its cases
+  baek submit 1000    Test it, copy the file to submit, and open the submit page
+
+`baek help COMMAND` has more. This tool is unofficial, and never logs in, fetches or posts.";
 
 /// Judge Rust solutions to Baekjoon problems locally, and bundle each into one file to submit.
 #[derive(Debug, Parser)]
-#[command(name = "baek", bin_name = "baek", version)]
+#[command(name = "baek", bin_name = "baek", version, after_help = EXAMPLES)]
 enum Command {
+    New(new::Args),
+    Listen(listen::Args),
     Bundle(bundle::Args),
+    Case(case::Args),
+    Init(init::Args),
+    Import(import::Args),
+    Completions(completions::Args),
 }
 
 /// How a command ended, which is its exit status.
@@ -38,7 +59,13 @@ impl From<Status> for ExitCode {
 /// Runs the command that the process was started with.
 pub fn main() -> Result<Status> {
     match Command::parse() {
+        Command::New(args) => new::run(&args),
+        Command::Listen(args) => listen::run(&args),
         Command::Bundle(args) => bundle::run(&args),
+        Command::Case(args) => case::run(&args),
+        Command::Init(args) => init::run(&args),
+        Command::Import(args) => import::run(&args),
+        Command::Completions(args) => completions::run(&args),
     }
 }
 

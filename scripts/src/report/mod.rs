@@ -1,6 +1,8 @@
 //! The last stage, and the only one that prints. Results go to standard output; progress,
 //! warnings and errors go to standard error.
 
+pub mod intake;
+
 use std::fmt::Display;
 use std::io::Write;
 

@@ -1,4 +1,12 @@
 //! End-to-end tests: the real binary, in scratch workspaces. One program, so that it links once.
 
+mod case;
+mod fixtures;
+mod help;
+mod import;
+mod init;
+mod listen;
+mod new;
+mod readers;
 mod sandbox;
 mod workspace;

@@ -1,0 +1,69 @@
+//! `baek case`.
+
+use std::fs::File;
+use std::io::{IsTerminal, stdin};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::Status;
+use crate::intake::case::{self, CaseName};
+use crate::report;
+use crate::workspace::ProblemId;
+
+const EXAMPLES: &str = "\
+Examples:
+  baek case 1000                        Paste the input, then the expected output
+  baek case 1000 board < input.txt      Save it as board.in, with no expected output
+  echo 9 9 | baek case 1000 --expect 18";
+
+/// Save a case of your own, such as a counterexample from the question board
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The problem's number; inside its folder, leave it out
+    id: Option<ProblemId>,
+    /// What to call the case [default: the next free case-N]
+    name: Option<CaseName>,
+    /// The expected output
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    expect: Option<String>,
+    /// A file that holds the expected output
+    #[arg(long, value_name = "FILE", conflicts_with = "expect")]
+    expect_file: Option<PathBuf>,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let workspace = super::current_workspace()?;
+    let problem = super::chosen_problem(&workspace, args.id)?;
+    let path: PathBuf = case::free_path(&problem.cases_dir, args.name.as_ref())?;
+    let mut expected: Option<String> = match &args.expect_file {
+        Some(file) => {
+            Some(read_file(file).with_context(|| format!("cannot read {}", file.display()))?)
+        }
+        None => args.expect.as_deref().map(case::tidy),
+    };
+
+    let input: String;
+    if stdin().is_terminal() {
+        input = ask("the input")?;
+        if expected.is_none() {
+            let answer: String = ask("the expected output, if you know it")?;
+            expected = Some(answer).filter(|answer| !answer.trim().is_empty());
+        }
+    } else {
+        input = case::read(stdin()).context("cannot read the input")?;
+    }
+    case::save(&path, &input, expected.as_deref())?;
+    report::intake::case_saved(workspace.relative(&path), expected.is_some());
+    Ok(Status::Success)
+}
+
+fn read_file(path: &Path) -> Result<String> {
+    case::read(File::open(path)?)
+}
+
+fn ask(what: &str) -> Result<String> {
+    report::intake::prompt(what);
+    case::read_pasted(stdin()).context("nothing was saved")
+}

@@ -1,0 +1,33 @@
+//! `baek import`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::Status;
+use crate::intake::import;
+use crate::report;
+
+const EXAMPLES: &str = "\
+Examples:
+  baek import ~/algorithms  BaekjoonHub's 백준/TIER/ID. TITLE/TITLE.rs
+  baek import ../old        1000.rs, boj_1000.rs, 1000/main.rs or 01000/1000 - A + B.rs
+
+DIR is only read, and nothing in the workspace is overwritten, so it is safe to run again.";
+
+/// Adopt a folder of existing solutions, with the samples beside them
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The folder to search for solutions
+    #[arg(value_hint = clap::ValueHint::DirPath)]
+    dir: PathBuf,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let workspace = super::current_workspace()?;
+    let archive = import::scan(&workspace, &args.dir)?;
+    let imported = import::adopt(&workspace, archive, || {});
+    report::intake::imported(&imported);
+    Ok(Status::Success)
+}

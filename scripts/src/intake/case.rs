@@ -1,0 +1,117 @@
+//! Saves a case that the user pastes, types or pipes in.
+
+use std::fs;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use anyhow::{Context, Result, ensure};
+
+use super::text;
+use crate::files::{self, TEXT_LIMIT_BYTES};
+
+const LONGEST_NAME: usize = 60;
+/// A terminal silently drops whatever a line holds beyond this.
+const LONGEST_TERMINAL_LINE: usize = if cfg!(target_os = "macos") {
+    1023
+} else {
+    4095
+};
+
+/// A case's name that is a plain file name on every system.
+#[derive(Debug, Clone)]
+pub struct CaseName(String);
+
+impl FromStr for CaseName {
+    type Err = anyhow::Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let name: &str = name.strip_suffix(".in").unwrap_or(name);
+        let is_plain = |c: char| c.is_alphanumeric() || "-_ ".contains(c);
+        ensure!(
+            name.starts_with(char::is_alphanumeric)
+                && name.chars().all(is_plain)
+                && name.chars().count() <= LONGEST_NAME,
+            "a case's name is up to {LONGEST_NAME} letters, digits, spaces, `-` and `_`, as in board-1"
+        );
+        let lowercase: String = name.trim_end().to_ascii_lowercase();
+        let is_device: bool = matches!(
+            lowercase.as_bytes(),
+            b"con"
+                | b"prn"
+                | b"aux"
+                | b"nul"
+                | [b'c', b'o', b'm', b'1'..=b'9']
+                | [b'l', b'p', b't', b'1'..=b'9']
+        );
+        ensure!(!is_device, "Windows reserves this name; choose another");
+        Ok(Self(name.trim_end().to_owned()))
+    }
+}
+
+/// Where a case's input will go: `NAME.in`, which must be free, or else the next `case-N.in`.
+pub fn free_path(folder: &Path, name: Option<&CaseName>) -> Result<PathBuf> {
+    let path = |name: &str| folder.join(format!("{name}.in"));
+    let is_free = |input: &PathBuf| !input.exists() && !input.with_extension("out").exists();
+    match name {
+        Some(CaseName(name)) => Some(path(name)).filter(is_free).with_context(|| {
+            let folder = folder.display();
+            format!("{folder} already has a case called {name}; choose another name, or none")
+        }),
+        None => (1..u32::MAX)
+            .map(|number| path(&format!("case-{number}")))
+            .find(is_free)
+            .context("every name is taken; give one"),
+    }
+}
+
+/// Reads text to its end, and [`tidy`]s it.
+pub fn read(source: impl Read) -> Result<String> {
+    let mut bytes: Vec<u8> = Vec::new();
+    source.take(TEXT_LIMIT_BYTES + 1).read_to_end(&mut bytes)?;
+    ensure!(
+        bytes.len() as u64 <= TEXT_LIMIT_BYTES,
+        "it is larger than the limit of {} MiB; copy the file into the problem's testcases folder instead",
+        TEXT_LIMIT_BYTES >> 20
+    );
+    Ok(tidy(&text::decode(&bytes)?))
+}
+
+/// Like [`read`], but refuses a line so long that the terminal will have cut it.
+pub fn read_pasted(terminal: impl Read) -> Result<String> {
+    let text: String = read(terminal)?;
+    ensure!(
+        cfg!(windows) || text.lines().all(|line| line.len() < LONGEST_TERMINAL_LINE),
+        "the terminal cuts lines at {LONGEST_TERMINAL_LINE} bytes; put the text in a file, and run `baek case ID < FILE`"
+    );
+    Ok(text)
+}
+
+/// Undoes what a web page and a clipboard add to text, and ends its last line.
+///
+/// Spaces and blank lines stay, since some problems are about them.
+pub fn tidy(text: &str) -> String {
+    let mut text: String = text
+        .replace("\r\n", "\n")
+        .replace('\u{a0}', " ")
+        .replace(['\u{200b}', '\u{feff}'], "");
+    if !text.is_empty() && !text.ends_with('\n') {
+        text.push('\n');
+    }
+    text
+}
+
+/// Writes the input to `path` and the expected output beside it: both, or neither.
+pub fn save(path: &Path, input: &str, expected: Option<&str>) -> Result<()> {
+    ensure!(
+        !input.is_empty() || expected.is_some(),
+        "the input is empty, so nothing was saved; paste it, or pipe it in with `baek case ID < FILE`"
+    );
+    files::write_new(path, input)?;
+    let Some(expected) = expected else {
+        return Ok(());
+    };
+    files::write_new(&path.with_extension("out"), expected).inspect_err(|_| {
+        let _ = fs::remove_file(path);
+    })
+}

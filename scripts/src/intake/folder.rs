@@ -1,0 +1,29 @@
+//! Makes a folder appear whole or not at all.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+/// The files of a folder that is yet to be made, by their paths inside it.
+pub(super) type Contents = Vec<(PathBuf, Vec<u8>)>;
+
+/// Creates `target` with `contents`; fails rather than replace a folder that holds anything.
+///
+/// The folder is put together in `root`, on the same disk but outside Cargo's `problems/*`.
+pub(super) fn create(root: &Path, target: &Path, contents: &Contents) -> Result<()> {
+    let attempt = || -> std::io::Result<()> {
+        let scratch = tempfile::TempDir::with_prefix_in(".baek-", root)?;
+        let draft: PathBuf = scratch.path().join("draft");
+        for (name, bytes) in contents {
+            let path: PathBuf = draft.join(name);
+            fs::create_dir_all(path.parent().unwrap_or(&draft))?;
+            fs::write(path, bytes)?;
+        }
+        fs::create_dir_all(target.parent().unwrap_or(root))?;
+        // Windows does not rename onto an empty folder.
+        let _ = fs::remove_dir(target);
+        fs::rename(draft, target)
+    };
+    attempt().with_context(|| format!("cannot create {}", target.display()))
+}

@@ -1,0 +1,154 @@
+//! Adopts an archive of existing solutions. The archive is only read, and nothing is overwritten.
+
+mod beside;
+mod names;
+mod scan;
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, ensure};
+
+pub use scan::{Archive, Solution, scan};
+
+use super::folder::{self, Contents};
+use super::{Task, scaffold, template, text};
+use crate::files;
+use crate::workspace::Workspace;
+
+/// What became of an archive.
+#[derive(Debug, Default)]
+pub struct Imported {
+    /// How many solutions became problems.
+    pub solutions: usize,
+    /// How many cases came with them.
+    pub cases: usize,
+    /// How many solutions the workspace already had, word for word.
+    pub already_here: usize,
+    /// What was left out, by its path inside the archive.
+    pub skipped: Vec<Skipped>,
+    /// How many solutions in other languages were passed over.
+    pub other_languages: usize,
+}
+
+/// Something in the archive that was left out.
+#[derive(Debug)]
+pub struct Skipped {
+    /// The file or folder.
+    pub path: PathBuf,
+    /// Why.
+    pub reason: anyhow::Error,
+}
+
+/// Adopts every solution that it can, and calls `on_progress` after each.
+pub fn adopt(workspace: &Workspace, archive: Archive, mut on_progress: impl FnMut()) -> Imported {
+    let mut importer = Importer {
+        workspace,
+        modules: HashSet::new(),
+        imported: Imported {
+            skipped: archive.skipped,
+            other_languages: archive.other_languages,
+            ..Imported::default()
+        },
+    };
+    for solution in &archive.solutions {
+        if let Err(reason) = importer.adopt(solution) {
+            importer.skip(&solution.path, reason);
+        }
+        on_progress();
+    }
+
+    let mut imported: Imported = importer.imported;
+    let skipped: &mut Vec<Skipped> = &mut imported.skipped;
+    skipped.retain(|skipped| !importer.modules.contains(&skipped.path));
+    skipped.sort_by(|a, b| a.path.cmp(&b.path));
+    for Skipped { path, .. } in skipped {
+        *path = path.strip_prefix(&archive.root).unwrap_or(path).to_owned();
+    }
+    imported
+}
+
+struct Importer<'a> {
+    workspace: &'a Workspace,
+    /// Files that are no solutions themselves, but went along with one that declares them.
+    modules: HashSet<PathBuf>,
+    imported: Imported,
+}
+
+impl Importer<'_> {
+    fn adopt(&mut self, solution: &Solution) -> Result<()> {
+        let source: String = read_source(&solution.path)?;
+        ensure!(source.contains("main"), "it has no `main` function");
+        let modules: Vec<(PathBuf, PathBuf)> = beside::modules(solution, &source);
+
+        let id = solution.id;
+        let target: PathBuf = self.workspace.problem_dir(id);
+        if target.exists() {
+            let present: Result<String> = read_source(&target.join("src").join("main.rs"));
+            ensure!(
+                present.is_ok_and(|present| text::same_but_for_blanks(&present, &source)),
+                "problems/{id} already holds another solution"
+            );
+            self.imported.already_here += 1;
+        } else {
+            let mut sources: Contents = vec![("main.rs".into(), source.into_bytes())];
+            for (name, path) in &modules {
+                sources.push((name.clone(), read_source(path)?.into_bytes()));
+            }
+            let task = Task {
+                title: solution.title.clone(),
+                ..Task::numbered(id)
+            };
+            let (edition, lints) = (beside::edition(solution), template::IMPORTED_LINTS);
+            let manifest = scaffold::fresh_manifest(self.workspace, &task, edition, lints)?;
+            // The crate comes last, so that a second run completes an interrupted one.
+            self.adopt_cases(solution);
+            let package: Contents = scaffold::package(&manifest, sources);
+            folder::create(&self.workspace.root, &target, &package)?;
+            self.imported.solutions += 1;
+        }
+        self.modules
+            .extend(modules.into_iter().map(|(_, path)| path));
+        Ok(())
+    }
+
+    fn adopt_cases(&mut self, solution: &Solution) {
+        let folder: PathBuf = self.workspace.cases_dir(solution.id);
+        for (number, (input, output)) in (1..).zip(&solution.cases) {
+            let target: PathBuf = folder.join(format!("sample-{number}.in"));
+            match copy_case(input, output.as_deref(), &target) {
+                Ok(()) => self.imported.cases += 1,
+                Err(reason) => self.skip(input, reason),
+            }
+        }
+    }
+
+    fn skip(&mut self, path: &Path, reason: anyhow::Error) {
+        let path: PathBuf = path.to_owned();
+        self.imported.skipped.push(Skipped { path, reason });
+    }
+}
+
+fn read_source(path: &Path) -> Result<String> {
+    text::decode(&files::read_bytes(path)?)
+}
+
+/// Copies a case, unless either of its files is there with other contents.
+fn copy_case(input: &Path, output: Option<&Path>, target: &Path) -> Result<()> {
+    let mut missing: Contents = Vec::new();
+    for (from, to) in [
+        (Some(input), target),
+        (output, &target.with_extension("out")),
+    ] {
+        let text: Option<String> = from.map(read_source).transpose()?;
+        match (text, fs::read(to)) {
+            (Some(text), Err(_)) => missing.push((to.to_owned(), text.into_bytes())),
+            (Some(text), Ok(present)) if text.as_bytes() == present => {}
+            (None, Err(_)) => {}
+            _ => return Err(anyhow!("{} already holds another case", to.display())),
+        }
+    }
+    let mut missing = missing.into_iter();
+    missing.try_for_each(|(path, bytes)| files::write_new(&path, bytes))
+}

@@ -1,0 +1,256 @@
+//! Tells from a file's path which problem it solves, and refuses to guess where that is unclear.
+
+use std::ffi::OsStr;
+use std::path::Path;
+
+use anyhow::{Result, bail};
+
+use crate::workspace::ProblemId;
+
+/// What people write before a problem's number.
+const PREFIXES: [&str; 16] = [
+    "", "acmicpc", "b", "baekjoon", "bj", "boj", "main", "n", "no", "p", "prob", "problem", "q",
+    "solution", "문제", "백준",
+];
+/// Folders that tell whose problems they hold. BaekjoonHub also saves from the first three others.
+const THIS_JUDGE: [&str; 4] = ["백준", "baekjoon", "boj", "acmicpc"];
+const OTHER_JUDGES: [&str; 10] = [
+    "프로그래머스",
+    "swea",
+    "goormlevel",
+    "programmers",
+    "atcoder",
+    "codeforces",
+    "codeup",
+    "jungol",
+    "leetcode",
+    "정올",
+];
+
+/// The problem that a path names.
+#[derive(Debug)]
+pub struct Name {
+    pub id: ProblemId,
+    pub title: Option<String>,
+    /// Whether only the folder's name gives the number.
+    pub is_from_folder: bool,
+    /// Whether the folder is named after this problem, rather than a range or a topic.
+    pub has_own_folder: bool,
+}
+
+/// One file or folder name that starts with a number, such as `boj_1000` or `1000. A＋B`.
+#[derive(Debug)]
+struct Label {
+    number: u32,
+    title: Option<String>,
+    /// Whether it is `ID. TITLE`, as BaekjoonHub names a problem's folder.
+    is_from_hub: bool,
+}
+
+pub fn identify(path: &Path) -> Result<Name> {
+    // The nearest folder that names a judge decides.
+    for folder in path.ancestors().skip(1).filter_map(Path::file_name) {
+        let folder: String = readable(folder).to_lowercase();
+        if THIS_JUDGE.contains(&folder.as_str()) {
+            break;
+        } else if OTHER_JUDGES.contains(&folder.as_str()) {
+            bail!("it is in a folder for another judge, {folder}");
+        }
+    }
+
+    let in_file: Option<Label> = path.file_stem().and_then(label);
+    let folder: Option<&Path> = package_of(path).or(path.parent());
+    let in_folder: Option<Label> = folder.and_then(Path::file_name).and_then(label);
+    let (label, is_from_folder, has_own_folder) = match (in_file, in_folder) {
+        (None, None) => bail!("neither its name nor its folder's starts with a problem's number"),
+        (Some(file), None) => (file, false, false),
+        (None, Some(folder)) => (folder, true, true),
+        (Some(file), Some(folder)) if file.number == folder.number => {
+            let title: Option<String> = folder.title.or(file.title);
+            (Label { title, ..file }, false, true)
+        }
+        (Some(file), Some(folder)) if folder.is_titled_with(&file) => (folder, true, true),
+        (Some(file), Some(folder)) if folder.may_group(&file) => (file, false, false),
+        (Some(file), Some(folder)) => bail!(
+            "its name says {} but its folder's says {}; rename one",
+            file.number,
+            folder.number
+        ),
+    };
+    Ok(Name {
+        id: label.number.to_string().parse()?,
+        title: label.title,
+        is_from_folder,
+        has_own_folder,
+    })
+}
+
+/// Whether a file is called what a problem's only program usually is.
+pub fn is_main(path: &Path) -> bool {
+    let stem: &OsStr = path.file_stem().unwrap_or_default();
+    stem.eq_ignore_ascii_case("main") || stem.eq_ignore_ascii_case("solution")
+}
+
+/// The Cargo package of a file that lies right in its `src`.
+pub fn package_of(path: &Path) -> Option<&Path> {
+    path.parent()
+        .filter(|folder| folder.ends_with("src"))?
+        .parent()
+}
+
+impl Label {
+    /// Whether the file's number is part of this folder's title: `12100. 2048 (Easy)/2048 (Easy).rs`.
+    fn is_titled_with(&self, file: &Self) -> bool {
+        let number: String = file.number.to_string();
+        self.is_from_hub
+            || self
+                .title
+                .as_ref()
+                .is_some_and(|title| title.contains(&number))
+    }
+
+    /// Whether this folder is a year, or the start of a range that holds the file's number.
+    fn may_group(&self, file: &Self) -> bool {
+        let starts_range: bool = self.number.is_multiple_of(100)
+            && (self.number..self.number + 10_000).contains(&file.number);
+        starts_range || (2010..2040).contains(&self.number)
+    }
+}
+
+fn label(name: &OsStr) -> Option<Label> {
+    let name: String = readable(name);
+    let (prefix, rest) = name.split_at(name.find(|c: char| c.is_ascii_digit())?);
+    let (digits, rest) = rest.split_at(
+        rest.find(|c: char| !c.is_ascii_digit())
+            .unwrap_or(rest.len()),
+    );
+    let prefix: String = prefix
+        .replace(|c: char| !c.is_alphanumeric(), "")
+        .to_lowercase();
+    // The judge's numbers start at 1000; longer ones are submissions' or dates.
+    let number: u32 = digits
+        .parse()
+        .ok()
+        .filter(|number| (1000..100_000).contains(number))?;
+    if !PREFIXES.contains(&prefix.as_str()) || !ends_a_number(rest) {
+        return None;
+    }
+
+    let is_from_hub: bool = prefix.is_empty() && rest.starts_with(". ");
+    let title: &str = match rest.strip_prefix(". ") {
+        Some(title) => title,
+        None => rest
+            .trim_start_matches('번')
+            .trim_start_matches([' ', '-', '_', '.', ':', ']']),
+    };
+    // `1000_2` and `1000_dp` number or describe an attempt.
+    let is_title: bool = !title.is_empty() && (rest.contains(' ') || !title.is_ascii());
+    Some(Label {
+        number,
+        title: is_title.then(|| title.trim().to_owned()),
+        is_from_hub,
+    })
+}
+
+/// Whether `rest` may follow a problem's number, unlike in `1000A`, `1000-1999` or `2024-01-31`.
+fn ends_a_number(rest: &str) -> bool {
+    let after_dash: Option<&str> = rest.trim_start().strip_prefix(['-', '~']);
+    let is_range: bool = after_dash.is_some_and(|end| {
+        let end: &str = end.trim_start();
+        end.len() >= 2 && end.chars().all(|c| c.is_ascii_digit() || c == '-')
+    });
+    !is_range && !rest.starts_with(|c: char| c.is_ascii_alphabetic() || c == '년')
+}
+
+/// A name without BaekjoonHub's stand-ins for spaces and punctuation, and with its Hangul whole.
+fn readable(name: &OsStr) -> String {
+    let mut text = String::new();
+    for c in name.to_string_lossy().chars() {
+        let plain: Option<char> = match c {
+            '\u{2005}' => Some(' '),
+            '！'..='～' => char::from_u32(c as u32 - '！' as u32 + '!' as u32),
+            _ => text
+                .chars()
+                .next_back()
+                .and_then(|last| compose(last, c))
+                .inspect(|_| {
+                    text.pop();
+                }),
+        };
+        text.push(plain.unwrap_or(c));
+    }
+    text
+}
+
+/// Joins Hangul letters into a syllable. macOS stores them apart in file names.
+fn compose(first: char, second: char) -> Option<char> {
+    const VOWELS: u32 = 21;
+    const FINALS: u32 = 28;
+    let (start, a, b) = ('가' as u32, first as u32, second as u32);
+    match (first, second) {
+        ('\u{1100}'..='\u{1112}', '\u{1161}'..='\u{1175}') => {
+            char::from_u32(start + ((a - 0x1100) * VOWELS + b - 0x1161) * FINALS)
+        }
+        ('가'..='힣', '\u{11a8}'..='\u{11c2}') if (a - start).is_multiple_of(FINALS) => {
+            char::from_u32(a + b - 0x11a7)
+        }
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(path: &str) -> String {
+        match identify(Path::new(path)) {
+            Ok(name) => format!("{} {}", name.id, name.title.unwrap_or_default()),
+            Err(reason) => reason.to_string(),
+        }
+    }
+
+    #[test]
+    fn the_usual_layouts_give_the_number_and_title() {
+        for (path, expected) in [
+            ("1000.rs", "1000"),
+            ("dp/BOJ_1000_v2.rs", "1000"),
+            ("src/bin/p1000.rs", "1000"),
+            ("1000/main.rs", "1000"),
+            ("1000/2.rs", "1000"),
+            ("1000/91234567.rs", "1000"),
+            ("boj-1000/src/main.rs", "1000"),
+            ("01000/1000 - A + B.rs", "1000 A + B"),
+            ("01000/1001 - A - B.rs", "1001 A - B"),
+            ("1000-1999/1234-2.rs", "1234"),
+            ("2024/[BOJ] 1463번 1로 만들기.rs", "1463 1로 만들기"),
+            ("codeforces/boj/1000.rs", "1000"),
+            ("백준/Bronze/1000.\u{2005}A＋B/A＋B.rs", "1000 A+B"),
+            (
+                "백준/Gold/12100. 2048 （Easy）/2048 （Easy）.rs",
+                "12100 2048 (Easy)",
+            ),
+            (
+                "1000. \u{1112}\u{1161}\u{11ab}\u{1100}\u{1173}\u{11af}/a.rs",
+                "1000 한글",
+            ),
+        ] {
+            assert_eq!(read(path).trim(), expected, "{path}");
+        }
+    }
+
+    #[test]
+    fn nothing_is_guessed() {
+        for (path, reason) in [
+            ("template.rs", "neither"),
+            ("1000A.rs", "neither"),
+            ("aoc_2023.rs", "neither"),
+            ("2024-01-31/main.rs", "neither"),
+            ("1000~1999/main.rs", "neither"),
+            ("12100/2048.rs", "rename one"),
+            ("프로그래머스/1/12903. 글자/글자.rs", "another judge"),
+            ("SWEA/D2/1204. 수/수.rs", "another judge"),
+        ] {
+            assert!(read(path).contains(reason), "{path}: {}", read(path));
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! Walks an archive, and lists the Rust files in it that belong to a problem.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use super::{Skipped, beside, names};
+use crate::workspace::{ProblemId, Workspace};
+
+/// How many folders deep an archive is searched.
+const DEEPEST: usize = 32;
+
+const OTHER_LANGUAGES: [&str; 14] = [
+    "c", "cc", "cpp", "cs", "go", "hs", "java", "js", "kt", "php", "py", "rb", "swift", "ts",
+];
+
+/// What an archive holds.
+#[derive(Debug, Default)]
+pub struct Archive {
+    /// Its solutions, by number. Where a problem has several, the likeliest comes first.
+    pub solutions: Vec<Solution>,
+    pub(super) root: PathBuf,
+    pub(super) skipped: Vec<Skipped>,
+    pub(super) other_languages: usize,
+}
+
+/// A Rust file whose path names a problem.
+#[derive(Debug)]
+pub struct Solution {
+    pub(super) id: ProblemId,
+    pub(super) title: Option<String>,
+    pub(super) path: PathBuf,
+    /// The inputs beside it, each with its expected output if there is one.
+    pub(super) cases: Vec<(PathBuf, Option<PathBuf>)>,
+}
+
+/// Searches `folder`, passing over hidden folders, Cargo's `target` and the workspace itself.
+pub fn scan(workspace: &Workspace, folder: &Path) -> Result<Archive> {
+    let shown = folder.display();
+    ensure!(
+        folder.is_dir(),
+        "{shown} is not a folder; give the folder that holds your solutions"
+    );
+    let root: PathBuf = fs::canonicalize(folder).with_context(|| format!("cannot read {shown}"))?;
+    let home: PathBuf = fs::canonicalize(&workspace.root)?;
+    ensure!(
+        root != home
+            && !["problems", "testcases"]
+                .iter()
+                .any(|own| root.starts_with(home.join(own))),
+        "{shown} is where the import would write; give a folder apart from the workspace's problems"
+    );
+
+    let mut archive = Archive::default();
+    let mut pending: Vec<(PathBuf, usize)> = vec![(root.clone(), 0)];
+    while let Some((folder, depth)) = pending.pop() {
+        match archive.visit(&folder, depth) {
+            Ok(inner) => {
+                let inner = inner.into_iter().filter(|inner| *inner != home);
+                pending.extend(inner.map(|inner| (inner, depth + 1)));
+            }
+            Err(reason) => archive.skip(&folder, reason),
+        }
+    }
+    ensure!(
+        !archive.solutions.is_empty() || !archive.skipped.is_empty(),
+        "{shown} holds no Rust file; give the folder that holds your solutions"
+    );
+    // `1000.rs` is likelier the final one than `1000_slow.rs`, and `main.rs` than `brute.rs`.
+    archive
+        .solutions
+        .sort_by_cached_key(|Solution { id, path, .. }| {
+            let name_length: usize = path.file_name().map_or(0, |name| name.len());
+            (*id, !names::is_main(path), name_length, path.clone())
+        });
+    Ok(Archive { root, ..archive })
+}
+
+impl Archive {
+    /// Notes the solutions in one folder, and returns the folders inside it.
+    fn visit(&mut self, folder: &Path, depth: usize) -> Result<Vec<PathBuf>> {
+        ensure!(depth <= DEEPEST, "it is over {DEEPEST} folders deep");
+        let (mut files, mut folders) = (Vec::new(), Vec::new());
+        for entry in fs::read_dir(folder)? {
+            let entry: fs::DirEntry = entry?;
+            let (name, path) = (entry.file_name(), entry.path());
+            if name.as_encoded_bytes().starts_with(b".") || name == "target" {
+                continue;
+            } else if entry.file_type()?.is_dir() {
+                folders.push(path);
+            } else if path.is_file() {
+                files.push(path);
+            } else if path.is_dir() {
+                self.skip(
+                    &path,
+                    anyhow!("it is a link to a folder; import that folder itself"),
+                );
+            } else if extension(&path) == "rs" {
+                self.skip(
+                    &path,
+                    anyhow!("it is a broken link, or not an ordinary file"),
+                );
+            }
+        }
+        self.add_solutions(&files);
+        Ok(folders)
+    }
+
+    /// Sorts out the `files` of one folder.
+    fn add_solutions(&mut self, files: &[PathBuf]) {
+        let is_foreign = |file: &&PathBuf| OTHER_LANGUAGES.contains(&extension(file).as_str());
+        self.other_languages += files.iter().filter(is_foreign).count();
+
+        let rust_files = files.iter().filter(|file| extension(file) == "rs");
+        let named: Vec<_> = rust_files
+            .map(|file| (file, names::identify(file)))
+            .collect();
+        let problems: HashSet<ProblemId> = named
+            .iter()
+            .filter_map(|(_, name)| Some(name.as_ref().ok()?.id))
+            .collect();
+        let is_shared: bool = problems.len() > 1;
+        let listing = beside::Listing::new(files);
+        for (path, name) in named {
+            match name {
+                Ok(name) if name.is_from_folder && is_shared => {
+                    let reason = "its folder holds several problems, and its name has no number";
+                    self.skip(path, anyhow!(reason));
+                }
+                Ok(name) => self.solutions.push(Solution {
+                    cases: listing.cases(path, name.has_own_folder && !is_shared),
+                    id: name.id,
+                    title: name.title,
+                    path: path.clone(),
+                }),
+                Err(reason) => self.skip(path, reason),
+            }
+        }
+    }
+
+    fn skip(&mut self, path: &Path, reason: anyhow::Error) {
+        let path: PathBuf = path.to_owned();
+        self.skipped.push(Skipped { path, reason });
+    }
+}
+
+fn extension(path: &Path) -> String {
+    let extension = path.extension().unwrap_or_default();
+    extension.to_string_lossy().to_ascii_lowercase()
+}

@@ -1,0 +1,212 @@
+//! A small HTTP server on loopback that takes problems from Competitive Companion.
+
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
+use std::net::{Ipv4Addr, Shutdown, TcpListener, TcpStream};
+use std::sync::Mutex;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow};
+
+use super::{Task, companion, one_line, text};
+use crate::files::TEXT_LIMIT_BYTES;
+
+const HEADER_LIMIT_BYTES: u64 = 16 << 10;
+/// How long a client has to send its whole request.
+const PATIENCE: Duration = Duration::from_secs(10);
+/// How many clients are heard at once, so that an idle one holds up no other.
+const WORKERS: usize = 8;
+
+const EXTENSION_SCHEMES: [&str; 3] = [
+    "chrome-extension://",
+    "moz-extension://",
+    "safari-web-extension://",
+];
+
+/// A bound port.
+#[derive(Debug)]
+pub struct Listener {
+    socket: TcpListener,
+    /// The port's number.
+    pub port: u16,
+}
+
+/// Why a request was turned down: the HTTP status, and the cause.
+struct Refusal(&'static str, anyhow::Error);
+
+impl Listener {
+    /// Binds `port` on loopback; 0 picks a free one.
+    pub fn bind(port: u16) -> Result<Self> {
+        let socket = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
+            let cause: String = match error.kind() {
+                ErrorKind::AddrInUse => String::from(
+                    "it is already in use, perhaps by another `baek listen` or an editor's plug-in",
+                ),
+                _ => error.to_string(),
+            };
+            anyhow!(
+                "cannot listen on port {port}: {cause}; free it, or pass --port with another that \
+                 the extension sends to: 1327, 4244, 6174, 10042, 10043, 10045 or 27121"
+            )
+        })?;
+        let port: u16 = socket.local_addr()?.port();
+        Ok(Self { socket, port })
+    }
+
+    /// Hands each problem to `take`, one at a time, and every failure to `complain`. Never ends.
+    pub fn serve(
+        &self,
+        take: impl FnMut(&Task) -> Result<()> + Send,
+        complain: impl Fn(&anyhow::Error) + Sync,
+    ) {
+        let take = Mutex::new(take);
+        let answer = |stream: TcpStream| {
+            let mut client = Client::new(stream);
+            let outcome: Result<(), Refusal> = client.receive().and_then(|task| {
+                let mut take = take.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+                let taken: Result<()> = task.map_or(Ok(()), |task| take(&task));
+                taken.map_err(|cause| Refusal("500 Internal Server Error", cause))
+            });
+            match outcome {
+                Ok(()) => client.reply("200 OK", ""),
+                Err(Refusal(status, cause)) => {
+                    complain(&cause);
+                    client.reply(status, &format!("{cause:#}\n"));
+                }
+            }
+        };
+        thread::scope(|scope| {
+            for _ in 0..WORKERS {
+                scope.spawn(|| self.socket.incoming().flatten().for_each(answer));
+            }
+        });
+    }
+}
+
+/// One connection, which stops giving bytes once its time is up.
+struct Client {
+    stream: TcpStream,
+    deadline: Instant,
+}
+
+impl Read for Client {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let left: Duration = self.deadline.saturating_duration_since(Instant::now());
+        // A timeout of zero is an error, which is what is wanted.
+        self.stream.set_read_timeout(Some(left))?;
+        self.stream.read(buffer)
+    }
+}
+
+impl Client {
+    fn new(stream: TcpStream) -> Self {
+        let deadline: Instant = Instant::now() + PATIENCE;
+        Self { stream, deadline }
+    }
+
+    /// Reads the request. `None` is a connection that a browser opened in advance and never used.
+    fn receive(&mut self) -> Result<Option<Task>, Refusal> {
+        let mut reader = BufReader::new(self);
+        let head: Vec<u8> = read_head(&mut reader);
+        if head.is_empty() {
+            return Ok(None);
+        }
+        let Admitted {
+            length,
+            awaits_consent,
+        } = admit(&head)?;
+        if awaits_consent {
+            let _ = reader
+                .get_mut()
+                .stream
+                .write_all(b"HTTP/1.1 100 Continue\r\n\r\n");
+        }
+        let mut body: Vec<u8> = Vec::new();
+        if reader.take(length).read_to_end(&mut body).is_err() || (body.len() as u64) < length {
+            return Err(refuse("400 Bad Request", "that was cut off; send it again"));
+        }
+        let task: Result<Task> = text::decode(&body).and_then(|json| companion::parse(&json));
+        task.map(Some)
+            .map_err(|cause| Refusal("400 Bad Request", cause.context("refused a problem")))
+    }
+
+    fn reply(mut self, status: &str, text: &str) {
+        let length: usize = text.len();
+        let response = format!(
+            "HTTP/1.1 {status}\r\nContent-Type: text/plain; charset=utf-8\r\n\
+             Content-Length: {length}\r\nConnection: close\r\n\r\n{text}"
+        );
+        let _ = self.stream.write_all(response.as_bytes());
+        // Closing with bytes unread would reset the connection before the client has the answer.
+        let _ = self.stream.shutdown(Shutdown::Write);
+        let _ = io::copy(&mut self, &mut io::sink());
+    }
+}
+
+/// The request's lines up to the blank one, or as much of them as came within the limits.
+fn read_head(reader: &mut impl BufRead) -> Vec<u8> {
+    let mut reader = reader.take(HEADER_LIMIT_BYTES);
+    let mut head: Vec<u8> = Vec::new();
+    while !head.ends_with(b"\n\r\n") && !head.ends_with(b"\n\n") {
+        if !matches!(reader.read_until(b'\n', &mut head), Ok(1..)) {
+            break;
+        }
+    }
+    head
+}
+
+/// A request whose body is worth reading.
+struct Admitted {
+    length: u64,
+    awaits_consent: bool,
+}
+
+fn admit(head: &[u8]) -> Result<Admitted, Refusal> {
+    let mut headers = [httparse::EMPTY_HEADER; 64];
+    let mut request = httparse::Request::new(&mut headers);
+    if !request.parse(head).is_ok_and(|status| status.is_complete()) {
+        let cause = "that is not HTTP, or whose header is cut off or over 16 KiB";
+        return Err(refuse("400 Bad Request", cause));
+    }
+    let header = |name: &str| {
+        let mut headers = request.headers.iter();
+        let found = headers.find(|header| header.name.eq_ignore_ascii_case(name))?;
+        Some(one_line(&String::from_utf8_lossy(found.value)))
+    };
+
+    // Any page that the user visits can post to this port, but the browser always names it.
+    if let Some(origin) = header("Origin")
+        && !EXTENSION_SCHEMES
+            .iter()
+            .any(|scheme| origin.starts_with(scheme))
+    {
+        let cause =
+            format!("from a web page ({origin}); only browser extensions may send problems");
+        return Err(refuse("403 Forbidden", &cause));
+    }
+    if request.method != Some("POST") {
+        let cause = "that is no POST; press Competitive Companion's button on a problem's page";
+        return Err(refuse("405 Method Not Allowed", cause));
+    }
+    match header("Content-Length").and_then(|length| length.parse::<u64>().ok()) {
+        None => Err(refuse(
+            "411 Length Required",
+            "with no Content-Length; add that header",
+        )),
+        Some(length) if length > TEXT_LIMIT_BYTES => {
+            let cause = format!(
+                "of {length} bytes; the limit is {} MiB",
+                TEXT_LIMIT_BYTES >> 20
+            );
+            Err(refuse("413 Content Too Large", &cause))
+        }
+        Some(length) => Ok(Admitted {
+            length,
+            awaits_consent: header("Expect").is_some(),
+        }),
+    }
+}
+
+fn refuse(status: &'static str, cause: &str) -> Refusal {
+    Refusal(status, anyhow!("refused a request {cause}"))
+}

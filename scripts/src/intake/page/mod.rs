@@ -1,0 +1,163 @@
+//! Reads a problem's page, as a browser saved it.
+
+mod archive;
+mod html;
+mod tolerance;
+
+use anyhow::{Context, Result, bail, ensure};
+
+pub(super) use archive::unpack;
+use html::Document;
+
+use super::task::MOST_SAMPLES;
+use super::{Judging, Origin, Sample, Task, one_line};
+use crate::workspace::ProblemId;
+
+const CUT_OFF: &str = "the page is cut off; let it finish loading, and save it again";
+
+/// Labels of problems that a local test can only approximate, and why.
+const CAVEATS: [(&str, &str); 3] = [
+    (
+        "func",
+        "the judge wants a function here, not a whole program",
+    ),
+    (
+        "two-steps",
+        "the judge runs the solution twice, feeding the first run's output to the second; `baek test` runs each sample alone",
+    ),
+    (
+        "partial",
+        "the judge gives partial scores, so it may accept an output that differs from the sample",
+    ),
+];
+
+/// Reads the problem on a page, or tells what kind of page it is instead.
+pub fn parse(html: &str) -> Result<Task> {
+    let page = Document::parse(html)?;
+    let Some(title) = page.text_of("problem_title") else {
+        bail!(why_no_problem(&page, html));
+    };
+    // Some savers leave out the closing tags; the site's footer marks the end as well.
+    ensure!(page.is_closed() || page.has_class("footer-v3"), CUT_OFF);
+
+    let mut task = Task {
+        origin: Origin::Page,
+        title: Some(title.trim().to_owned()).filter(|title| !title.is_empty()),
+        samples: samples(&page)?,
+        caveats: caveats(&page),
+        ..Task::numbered(number(&page).context(
+            "the page does not give the problem's number; save the problem's own page, /problem/ID",
+        )??)
+    };
+    let cells: Vec<String> = page.texts_in("problem-info", "td");
+    let cell = |index: usize| cells.get(index).map_or("", String::as_str);
+    task.set_limits(
+        quantity(cell(0), &[("초", 1e3), ("sec", 1e3), ("ms", 1.0)]),
+        quantity(cell(1), &[("MB", 1.0), ("GB", 1024.0)]),
+    );
+    if has_label(&page, "interactive") {
+        task.judging = Judging::Interactive;
+    } else if has_label(&page, "spj") {
+        read_special_judge(&page, &mut task);
+    }
+    Ok(task)
+}
+
+fn number(page: &Document) -> Option<Result<ProblemId>> {
+    let in_title = || {
+        let title: String = page.title();
+        title.split_once("번:")?.0.trim().parse().ok().map(Ok)
+    };
+    let in_meta = page.meta("problem-id").map(|number| number.trim().parse());
+    in_meta.or_else(in_title)
+}
+
+fn has_label(page: &Document, label: &str) -> bool {
+    page.has_class(&format!("problem-label-{label}"))
+}
+
+/// The number that starts a cell such as `0.5 초 (추가 시간 없음)`, times the worth of its unit.
+fn quantity(cell: &str, units: &[(&str, f64)]) -> Option<f64> {
+    let cell: &str = cell.trim_start();
+    let (number, rest) = cell.split_at(cell.find(|c: char| !c.is_ascii_digit() && c != '.')?);
+    let rest: &str = rest.trim_start();
+    let (_, worth) = units.iter().find(|(unit, _)| rest.starts_with(unit))?;
+    Some(number.parse::<f64>().ok()? * worth)
+}
+
+fn samples(page: &Document) -> Result<Vec<Sample>> {
+    let mut samples: Vec<Sample> = Vec::new();
+    loop {
+        let number: usize = samples.len() + 1;
+        let half = |side: &str| page.text_of(&format!("sample-{side}-{number}"));
+        match (half("input"), half("output")) {
+            (Some(input), Some(output)) => samples.push(Sample { input, output }),
+            (None, None) => return Ok(samples),
+            _ => bail!("half of sample {number} is missing; save the page again"),
+        }
+        ensure!(
+            number <= MOST_SAMPLES,
+            "the page has more than the limit of {MOST_SAMPLES} samples; check that it is the right file"
+        );
+    }
+}
+
+fn read_special_judge(page: &Document, task: &mut Task) {
+    let stated = ["problem_output", "problem-body"]
+        .iter()
+        .find_map(|section| tolerance::stated_in(&page.text_of(section)?));
+    task.judging = stated.map_or(Judging::Checker, |stated| Judging::Tolerance(stated.value));
+    if stated.is_some_and(|stated| stated.is_one_sided) {
+        task.caveats.push(String::from(
+            "the statement allows only one of absolute and relative error; `tolerance` allows either",
+        ));
+    }
+}
+
+fn caveats(page: &Document) -> Vec<String> {
+    let mut caveats: Vec<String> = CAVEATS
+        .iter()
+        .filter(|(label, _)| has_label(page, label))
+        .map(|(_, caveat)| caveat.to_string())
+        .collect();
+    if let Some(rule) = page.text_of("language_restrict") {
+        let lists_the_banned: bool = rule.contains("없는 언어");
+        if rule.contains("Rust") == lists_the_banned {
+            caveats.push(format!("the judge may refuse Rust: {}", one_line(&rule)));
+        }
+    }
+    for section in ["problem-time-limit", "problem-memory-limit"] {
+        let items: Vec<String> = page.texts_in(section, "li");
+        if let Some(item) = items.iter().find(|item| item.contains("Rust")) {
+            caveats.push(format!(
+                "Rust has a limit of its own ({}); put it in the manifest",
+                one_line(item)
+            ));
+        }
+    }
+    caveats
+}
+
+fn why_no_problem(page: &Document, html: &str) -> String {
+    let title: String = one_line(&page.title());
+    let is_titled = |signs: &[&str]| signs.iter().any(|sign| title.to_lowercase().contains(sign));
+    let is_challenge: bool = is_titled(&["just a moment", "verification", "attention required"])
+        || is_titled(&["잠시만 기다", "forbidden", "access denied"])
+        || ["AwsWafIntegration", "_cf_chl_opt"]
+            .iter()
+            .any(|sign| html.contains(sign));
+    let advice = "open the problem in your browser, and save the page once the statement shows";
+    if page.is_plain_text() {
+        String::from("it is neither HTML nor JSON; save the problem's page as HTML")
+    } else if number(page).is_some() && !page.is_closed() {
+        CUT_OFF.to_owned()
+    } else if is_titled(&["로그인", "login", "log in", "sign in"]) {
+        format!("it is a login page; log in, {advice}")
+    } else if is_challenge {
+        format!("it is a firewall's challenge page; {advice}")
+    } else if title.is_empty() && !page.is_closed() {
+        CUT_OFF.to_owned()
+    } else {
+        format!("\"{title}\" is from another site, or is not a Baekjoon problem's page; {advice}")
+    }
+}

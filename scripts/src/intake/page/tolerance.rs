@@ -1,0 +1,112 @@
+//! Finds the error that a statement allows, where it says so plainly.
+
+/// An allowed error.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Stated {
+    pub value: f64,
+    /// Whether the statement names only absolute error, or only relative error.
+    pub is_one_sided: bool,
+}
+
+/// The one small number in the sentences that speak of an error; `None` if there are several.
+pub fn stated_in(statement: &str) -> Option<Stated> {
+    let statement: String = statement.to_lowercase();
+    let sentences: Vec<&str> = statement
+        .lines()
+        .flat_map(|line| line.split(". "))
+        .filter(|sentence| mentions(sentence, &["오차", "error", "tolerance"]))
+        .collect();
+    let about_errors: String = sentences.join(" ; ");
+    let mut values = small_numbers(&about_errors).into_iter();
+    let value: f64 = values.next()?;
+    let is_plain: bool = values.all(|other| other == value) && !about_errors.contains('%');
+    is_plain.then(|| Stated {
+        value,
+        is_one_sided: mentions(&about_errors, &["절대", "absolute"])
+            != mentions(&about_errors, &["상대", "relative"]),
+    })
+}
+
+fn mentions(text: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| text.contains(word))
+}
+
+/// Every number between 0 and 1, written as `0.001`, `1e-3`, `10^{-3}` or `2 × 10⁻³`.
+fn small_numbers(text: &str) -> Vec<f64> {
+    let text: String = plain_notation(text);
+    text.split(|c: char| !c.is_ascii_digit() && !".-*e".contains(c))
+        .filter_map(|word| {
+            let word: &str = word.trim_matches(|c: char| !c.is_ascii_digit());
+            let number: String = match word.strip_prefix("10-") {
+                Some(exponent) => format!("1e-{exponent}"),
+                None => word.replace("*10-", "e-"),
+            };
+            number.parse().ok()
+        })
+        .filter(|number| (1e-18..1.0).contains(number))
+        .collect()
+}
+
+/// Turns TeX and typography into `2*10-3`, which is also the text of `10<sup>-3</sup>`.
+fn plain_notation(text: &str) -> String {
+    let text: String = text.replace("\\times", "*").replace("\\cdot", "*");
+    let simple = |c: char| match c {
+        '^' | '{' | '}' | '(' | ')' => None,
+        '−' | '–' | '⁻' => Some('-'),
+        '×' | '·' | '⋅' => Some('*'),
+        _ => match "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().position(|digit| digit == c) {
+            Some(digit) => char::from_digit(digit as u32, 10),
+            None => Some(c),
+        },
+    };
+    let text: String = text.chars().filter_map(simple).collect();
+    let words: Vec<&str> = text.split_whitespace().collect();
+    let text: String = words
+        .join(" ")
+        .replace(" x 10", "*10")
+        .replace("x10", "*10");
+    text.replace(" *", "*").replace("* ", "*")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_notation_is_read() {
+        for (sentence, value) in [
+            ("절대/상대 오차는 10-6까지 봐준다.", 1e-6),
+            ("상대 또는 절대 오차 \\(10^{-4}\\) 이하", 1e-4),
+            ("Absolute or relative error: 10−9.", 1e-9),
+            ("relative or absolute error 10−6$10^{-6}$", 1e-6),
+            ("An absolute or relative error of 1E-7 is fine", 1e-7),
+            ("x < 0.5. Keep absolute or relative error in 0.001.", 1e-3),
+            ("절대·상대 오차 $5 \\times 10^{-7}$", 5e-7),
+            ("절대, 상대 오차 2×10⁻³", 2e-3),
+        ] {
+            let expected = Stated {
+                value,
+                is_one_sided: false,
+            };
+            assert_eq!(stated_in(sentence), Some(expected), "{sentence}");
+        }
+    }
+
+    #[test]
+    fn one_kind_of_error_is_noticed() {
+        assert!(stated_in("절대 오차 10-3 이내").unwrap().is_one_sided);
+    }
+
+    #[test]
+    fn anything_less_than_plain_is_left_to_a_checker() {
+        for sentence in [
+            "아무거나 하나를 출력한다.",
+            "확률이 0.5보다 크면 YES를 출력한다.",
+            "절대 오차 10-3, 상대 오차 10-6",
+            "오차는 0.01% 이내",
+            "Print error if there are 10 or more.",
+        ] {
+            assert_eq!(stated_in(sentence), None, "{sentence}");
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Stores a task's samples in `testcases/ID`, and a note where a helper is needed to judge them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use crate::files;
+use crate::intake::folder::{self, Contents};
+use crate::intake::text::same_but_for_blanks;
+use crate::intake::{Judging, Origin, Task};
+use crate::workspace::Workspace;
+
+/// A program that the user has to write before a problem can be judged.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Helper {
+    /// Judges an output, where more than one is right.
+    Checker,
+    /// Talks to the solution.
+    Interactor,
+}
+
+impl Helper {
+    fn note(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Checker => ("checker.todo", include_str!("../templates/checker.todo")),
+            Self::Interactor => (
+                "interactor.todo",
+                include_str!("../templates/interactor.todo"),
+            ),
+        }
+    }
+
+    fn is_written(self, folder: &Path) -> bool {
+        let note: PathBuf = folder.join(self.note().0);
+        let mut programs = ["rs", "py", "cpp"].iter();
+        programs.any(|extension| note.with_extension(extension).exists())
+    }
+}
+
+/// The part of [`super::Started`] that is about cases.
+#[derive(Debug)]
+pub struct Stored {
+    pub samples: usize,
+    pub backups: Vec<PathBuf>,
+    pub wanted: Option<(Helper, PathBuf)>,
+}
+
+pub fn store(workspace: &Workspace, task: &Task, has_tolerance: bool) -> Result<Stored> {
+    let folder: PathBuf = workspace.cases_dir(task.id);
+    // The extension never tells that a problem is interactive, but an earlier page may have.
+    let is_interactive: bool = task.judging == Judging::Interactive
+        || Helper::Interactor.is_written(&folder)
+        || folder.join(Helper::Interactor.note().0).exists();
+    let samples = if is_interactive {
+        &[]
+    } else {
+        &task.samples[..]
+    };
+    let wanted: Option<Helper> = match task.judging {
+        Judging::Interactive => Some(Helper::Interactor),
+        Judging::Checker if !has_tolerance => Some(Helper::Checker),
+        _ => None,
+    };
+    let wanted: Option<Helper> = wanted.filter(|helper| !helper.is_written(&folder));
+
+    let mut contents: Contents = Vec::new();
+    for (number, sample) in (1..).zip(samples) {
+        contents.push((
+            format!("sample-{number}.in").into(),
+            sample.input.clone().into(),
+        ));
+        contents.push((
+            format!("sample-{number}.out").into(),
+            sample.output.clone().into(),
+        ));
+    }
+    if let Some((name, text)) = wanted.map(Helper::note)
+        && !folder.join(name).exists()
+    {
+        contents.push((name.into(), text.into()));
+    }
+
+    let mut backups: Vec<PathBuf> = Vec::new();
+    if folder.exists() {
+        for (name, bytes) in &contents {
+            backups.extend(refresh(&folder.join(name), bytes, task.origin)?);
+        }
+    } else if !contents.is_empty() {
+        folder::create(&workspace.root, &folder, &contents)?;
+    }
+    let relative = |path: &Path| workspace.relative(path).to_owned();
+    Ok(Stored {
+        samples: samples.len(),
+        backups: backups.iter().map(|path| relative(path)).collect(),
+        wanted: wanted.map(|helper| (helper, relative(&folder.join(helper.note().0)))),
+    })
+}
+
+/// Brings one file up to date. If it said something else, returns where that was kept.
+fn refresh(path: &Path, new: &[u8], origin: Origin) -> Result<Option<PathBuf>> {
+    if fs::symlink_metadata(path).is_err() {
+        return files::write_new(path, new).map(|()| None);
+    }
+    let old: Vec<u8> = files::read_bytes(path)?;
+    let is_alike = same_but_for_blanks(
+        &String::from_utf8_lossy(&old),
+        &String::from_utf8_lossy(new),
+    );
+    // The extension trims line ends, so a sample that is alike may be the more exact one.
+    if old == new || (is_alike && origin == Origin::Extension) {
+        return Ok(None);
+    }
+    let backup: Option<PathBuf> = (1..)
+        .map(|number| path.with_added_extension(format!("old{number}")))
+        .find(|backup| !backup.exists())
+        .filter(|_| !is_alike);
+    if let Some(backup) = &backup {
+        files::write_new(backup, old)?;
+    }
+    files::write_atomically(path, new)?;
+    Ok(backup)
+}

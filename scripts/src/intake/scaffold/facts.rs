@@ -1,0 +1,100 @@
+//! Records a task's title, limits and tolerance in a manifest, around the user's own edits.
+
+use std::fs;
+
+use anyhow::{Context, Result};
+use toml_edit::{Item, Table, TableLike, Value};
+
+use crate::files;
+use crate::intake::{Judging, Task, one_line};
+use crate::workspace::Manifest;
+
+const SECTION: [&str; 3] = ["package", "metadata", "baek"];
+
+/// A key of `[package.metadata.baek]` that got another value. Values are spelled as in TOML.
+#[derive(Debug, Clone)]
+pub struct Change {
+    /// The key.
+    pub key: &'static str,
+    /// Its old value, if it had one.
+    pub from: Option<String>,
+    /// Its new value.
+    pub to: String,
+}
+
+/// Sets what `task` knows. A tolerance is only read from prose, so one that is there stays.
+pub fn record(manifest: &mut Manifest, task: &Task) -> Result<Vec<Change>> {
+    let tolerance: Option<Value> = match task.judging {
+        Judging::Tolerance(value) if !has_tolerance(manifest) => format!("{value:e}").parse().ok(),
+        _ => None,
+    };
+    let whole = |limit: Option<u32>| limit.map(|limit| Value::from(i64::from(limit)));
+    let facts: [(&str, Option<Value>); 4] = [
+        ("title", task.title.as_deref().map(Value::from)),
+        ("time-limit-ms", whole(task.time_limit_ms)),
+        ("memory-limit-mb", whole(task.memory_limit_mb)),
+        ("tolerance", tolerance),
+    ];
+    let mut changes: Vec<Change> = Vec::new();
+    for (key, value) in facts {
+        if let Some(value) = value {
+            changes.extend(set(section(manifest)?, key, value));
+        }
+    }
+    Ok(changes)
+}
+
+pub fn has_tolerance(manifest: &Manifest) -> bool {
+    let section: Option<&Item> = manifest.get(&SECTION);
+    section.is_some_and(|section| section.get("tolerance").is_some())
+}
+
+/// Writes the manifest back, with the line ends that its file has.
+pub fn save(manifest: &Manifest) -> Result<()> {
+    let mut text: String = manifest.document.to_string();
+    if fs::read(&manifest.path).is_ok_and(|old| old.contains(&b'\r')) {
+        text = text.replace('\n', "\r\n");
+    }
+    files::write_atomically(&manifest.path, text)
+}
+
+/// `[package.metadata.baek]`, in whichever way the user spelled it; added if it is missing.
+fn section(manifest: &mut Manifest) -> Result<&mut dyn TableLike> {
+    let mut table: &mut dyn TableLike = manifest.document.as_table_mut();
+    for key in SECTION {
+        if !table.contains_key(key) {
+            let mut missing = Table::new();
+            missing.set_implicit(true);
+            table.insert(key, Item::Table(missing));
+        }
+        let item: Option<&mut Item> = table.get_mut(key);
+        table = item.and_then(Item::as_table_like_mut).with_context(|| {
+            let file = manifest.path.display();
+            format!(
+                "{file}: `{key}` is not a table; write the settings under [package.metadata.baek]"
+            )
+        })?;
+    }
+    Ok(table)
+}
+
+fn set(table: &mut dyn TableLike, key: &'static str, mut value: Value) -> Option<Change> {
+    let spelled = |value: &Value| one_line(&value.clone().decorated("", "").to_string());
+    let to: String = spelled(&value);
+    let Some(old) = table.get_mut(key).and_then(Item::as_value_mut) else {
+        table.insert(key, Item::Value(value));
+        return Some(Change {
+            key,
+            from: None,
+            to,
+        });
+    };
+    if (old.as_str(), old.as_integer()) == (value.as_str(), value.as_integer()) {
+        return None;
+    }
+    let from: Option<String> = Some(spelled(old));
+    // The comment after the value stays.
+    *value.decor_mut() = old.decor().clone();
+    *old = value;
+    Some(Change { key, from, to })
+}

@@ -1,0 +1,106 @@
+//! Writes a [`Task`] into a workspace: a new crate and its samples, or fresh facts for an old one.
+
+mod cases;
+mod facts;
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use toml_edit::DocumentMut;
+
+pub use cases::Helper;
+pub use facts::Change;
+
+use super::folder::{self, Contents};
+use super::{Task, template};
+use crate::files;
+use crate::workspace::{Edition, Manifest, Workspace};
+
+/// What starting a problem did. Paths are relative to the workspace.
+#[derive(Debug, Clone)]
+pub struct Started {
+    /// Whether the problem had no crate before.
+    pub is_new: bool,
+    /// The file to write the solution in.
+    pub solution: PathBuf,
+    /// The keys of an existing manifest that got another value.
+    pub changes: Vec<Change>,
+    /// How many of the task's samples are now cases.
+    pub samples: usize,
+    /// The copies that were kept of sample files with other contents.
+    pub backups: Vec<PathBuf>,
+    /// The helper that has to be written before the problem can be judged, and the note about it.
+    pub wanted: Option<(Helper, PathBuf)>,
+}
+
+/// Creates the problem, or refreshes its title, limits and samples and keeps everything else.
+pub fn start(workspace: &Workspace, task: &Task) -> Result<Started> {
+    let folder: PathBuf = workspace.problem_dir(task.id);
+    let manifest_path: PathBuf = folder.join("Cargo.toml");
+    let solution: PathBuf = folder.join("src").join("main.rs");
+    let is_new: bool = !manifest_path.exists();
+
+    // Whatever bad input can make fail comes before the first write.
+    let mut manifest: Manifest = match is_new {
+        true => fresh_manifest(workspace, task, Edition::Rust2021, template::NEW_LINTS)?,
+        false => Manifest::read(&manifest_path)?,
+    };
+    let changes: Vec<Change> = facts::record(&mut manifest, task)?;
+    let source: Option<String> = match solution.exists() {
+        true => None,
+        false => Some(template::solution(workspace, task)?),
+    };
+
+    let makes_folder: bool = !folder.exists();
+    if makes_folder {
+        let source = vec![("main.rs".into(), source.unwrap_or_default().into_bytes())];
+        folder::create(&workspace.root, &folder, &package(&manifest, source))?;
+    } else {
+        if let Some(source) = source {
+            files::write_new(&solution, source)?;
+        }
+        if is_new || !changes.is_empty() {
+            facts::save(&manifest)?;
+        }
+    }
+
+    let has_tolerance: bool = facts::has_tolerance(&manifest);
+    let stored = cases::store(workspace, task, has_tolerance).inspect_err(|_| {
+        if makes_folder {
+            let _ = fs::remove_dir_all(&folder);
+        }
+    })?;
+    Ok(Started {
+        is_new,
+        solution: workspace.relative(&solution).to_owned(),
+        changes,
+        samples: stored.samples,
+        backups: stored.backups,
+        wanted: stored.wanted,
+    })
+}
+
+/// The manifest that `task` starts with, not yet on disk.
+pub(super) fn fresh_manifest(
+    workspace: &Workspace,
+    task: &Task,
+    edition: Edition,
+    lints: &str,
+) -> Result<Manifest> {
+    let document: DocumentMut = template::manifest(workspace, task.id, edition, lints).parse()?;
+    let path: PathBuf = workspace.problem_dir(task.id).join("Cargo.toml");
+    let mut manifest = Manifest { path, document };
+    facts::record(&mut manifest, task)?;
+    Ok(manifest)
+}
+
+/// A crate's files: its manifest, and `sources` under `src`.
+pub(super) fn package(manifest: &Manifest, sources: Contents) -> Contents {
+    let in_src = |(name, bytes)| (PathBuf::from("src").join::<PathBuf>(name), bytes);
+    let manifest = (
+        "Cargo.toml".into(),
+        manifest.document.to_string().into_bytes(),
+    );
+    sources.into_iter().map(in_src).chain([manifest]).collect()
+}

@@ -1,0 +1,117 @@
+//! The text that a problem's crate starts with.
+
+use anyhow::{Context, Result};
+
+use super::{Task, one_line, problem_link};
+use crate::files;
+use crate::workspace::{Edition, ProblemId, Workspace};
+
+/// The `[lints]` of a solution that is yet to be written.
+pub(super) const NEW_LINTS: &str = include_str!("templates/lints-new.toml");
+/// The `[lints]` of a solution that the judge has already seen.
+pub(super) const IMPORTED_LINTS: &str = include_str!("templates/lints-imported.toml");
+
+/// A problem's `Cargo.toml`, with its `[package.metadata.baek]` still empty.
+pub(super) fn manifest(
+    workspace: &Workspace,
+    id: ProblemId,
+    edition: Edition,
+    lints: &str,
+) -> String {
+    let is_offered = |name: &&str| {
+        let keys = ["workspace", "dependencies", name];
+        workspace.manifest.get(&keys).is_some()
+    };
+    let dependencies: String = ["common", "itertools"]
+        .into_iter()
+        .filter(is_offered)
+        .map(|name| format!("{name}.workspace = true\n"))
+        .collect();
+    format!(
+        "[package]\nname = \"boj-{id}\"\nversion = \"0.1.0\"\nedition = \"{edition}\"\npublish = false\n\n\
+         [package.metadata.baek]\n\n\
+         [dependencies]\n{dependencies}\n\
+         {lints}"
+    )
+}
+
+/// A problem's `main.rs`, from the user's template or else the built-in one.
+pub(super) fn solution(workspace: &Workspace, task: &Task) -> Result<String> {
+    let template: String = match &workspace.settings.template {
+        Some(path) => files::read_text(path).with_context(|| {
+            let manifest = workspace.manifest.path.display();
+            format!("the `template` that {manifest} names is unusable; correct or remove it")
+        })?,
+        None => include_str!("templates/solution.rs").to_owned(),
+    };
+    Ok(fill(&template, task))
+}
+
+fn fill(template: &str, task: &Task) -> String {
+    let title: String = one_line(task.title.as_deref().unwrap_or(""));
+    let mut template: String = template
+        .replace("{{id}}", &task.id.to_string())
+        .replace("{{url}}", &problem_link(task.id));
+    if title.is_empty() {
+        template = template.replace(" {{title}}", "");
+    }
+    let lines = template.split_inclusive('\n');
+    lines.map(|line| with_title(line, &title)).collect()
+}
+
+/// Puts `title` into a line so that it can end neither a comment nor a string.
+fn with_title(line: &str, title: &str) -> String {
+    let title: String = match line.trim_start().starts_with("//") {
+        true => title.to_owned(),
+        false => title.replace('\\', "\\\\").replace('"', "\\\""),
+    };
+    let mut pieces = line.split("{{title}}");
+    let mut filled: String = pieces.next().unwrap_or("").to_owned();
+    for piece in pieces {
+        for part in title.split_inclusive(['*', '/']).chain([piece]) {
+            let would_join =
+                |end: char, start: char| filled.ends_with(end) && part.starts_with(start);
+            if would_join('*', '/') || would_join('/', '*') {
+                filled.push(' ');
+            }
+            filled.push_str(part);
+        }
+    }
+    filled
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn titled(title: &str) -> Task {
+        Task {
+            title: Some(title.to_owned()),
+            ..Task::numbered("1000".parse().unwrap())
+        }
+    }
+
+    #[test]
+    fn placeholders_are_filled_once() {
+        let template = "// {{id}} {{title}}: {{url}}\n";
+        assert_eq!(
+            fill(template, &titled("A/B \"{{id}}\"")),
+            "// 1000 A/B \"{{id}}\": https://acmicpc.net/problem/1000\n"
+        );
+        assert_eq!(fill("// {{id}} {{title}}\n", &titled("")), "// 1000\n");
+    }
+
+    #[test]
+    fn no_title_escapes_a_comment_or_a_string() {
+        let template = "// {{title}}\n/* {{title}}*/\nconst TITLE: &str = \"{{title}}\";\n";
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let title: String = (0..random.usize(..8))
+                .filter_map(|_| random.choice(['*', '/', '"', '\\', '\n', '\r', '!', '가']))
+                .collect();
+            let source: String = fill(template, &titled(&title));
+            let items: usize = syn::parse_file(&source).map_or(0, |file| file.items.len());
+            assert_eq!(items, 1, "{source}");
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! What `init`, `new`, `listen`, `case` and `import` say.
+
+use std::path::Path;
+
+use anstyle::Style;
+
+use super::{note, result, warning};
+use crate::intake::import::Imported;
+use crate::intake::scaffold::{Change, Helper, Started};
+use crate::intake::{Judging, Origin, Task, one_line, problem_link};
+
+const BOLD: Style = Style::new().bold();
+
+/// Tells what `init` made, and what to do next.
+pub fn initialised(root: &Path, kept: &[&str]) {
+    for name in kept {
+        note(format_args!("Kept your own {name}."));
+    }
+    result(format_args!("Made a workspace in {}", shown(root)));
+    note(
+        "Inside it, start a problem with `baek new 1000`, or adopt old ones with `baek import DIR`.",
+    );
+}
+
+/// Tells what became of a task.
+pub fn started(task: &Task, started: &Started) {
+    let verb: &str = match (started.is_new, task.origin) {
+        (true, _) => "Started",
+        (false, Origin::Number) => "Kept",
+        (false, _) => "Refreshed",
+    };
+    let name: String = one_line(&format!(
+        "{} {}",
+        task.id,
+        task.title.as_deref().unwrap_or("")
+    ));
+    result(format_args!(
+        "{verb} {BOLD}{name}{BOLD:#}{}",
+        facts(task, started)
+    ));
+    result(format_args!("  {}", shown(&started.solution)));
+    for Change { key, from, to } in &started.changes {
+        result(format_args!(
+            "  {key}: {} → {to}",
+            from.as_deref().unwrap_or("unset")
+        ));
+    }
+    for backup in &started.backups {
+        warning(format_args!(
+            "a sample said something else before; that is kept as {}",
+            shown(backup)
+        ));
+    }
+    task.caveats.iter().for_each(warning);
+    match &started.wanted {
+        Some((Helper::Checker, advice)) => warning(format_args!(
+            "this problem has a special judge, so a checker is needed; see {}",
+            shown(advice)
+        )),
+        Some((Helper::Interactor, advice)) => warning(format_args!(
+            "this problem is interactive, so an interactor is needed, and its transcripts are not cases; see {}",
+            shown(advice)
+        )),
+        None if started.samples < task.samples.len() => {
+            note("This problem is interactive, so its transcripts are not stored as cases.");
+        }
+        None if started.is_new && task.origin == Origin::Number => note(format_args!(
+            "For its limits and samples, save {} and run `baek new PAGE.html`.",
+            problem_link(task.id)
+        )),
+        None => {}
+    }
+}
+
+/// Such as `: 0.5 s, 512 MB, 2 samples`.
+fn facts(task: &Task, started: &Started) -> String {
+    if task.origin == Origin::Number {
+        return String::new();
+    }
+    let facts = [
+        task.time_limit_ms
+            .map(|limit| format!("{} s", f64::from(limit) / 1e3)),
+        task.memory_limit_mb.map(|limit| format!("{limit} MB")),
+        match task.judging {
+            Judging::Tolerance(tolerance) => Some(format!("errors up to {tolerance:e}")),
+            _ => None,
+        },
+        Some(count(started.samples, "sample")),
+    ];
+    let facts: Vec<String> = facts.into_iter().flatten().collect();
+    format!(": {}", facts.join(", "))
+}
+
+/// Tells that the listener is ready.
+pub fn listening(port: u16) {
+    note(format_args!(
+        "Listening on 127.0.0.1:{port}. Stop with Ctrl-C."
+    ));
+    note("Press Competitive Companion's button on a problem's page. If it does not know the site,");
+    note("right-click the button and choose Baekjoon under \"Parse with\".");
+}
+
+/// Asks for `what` to be pasted.
+pub fn prompt(what: &str) {
+    let end: &str = if cfg!(windows) {
+        "Ctrl-Z and Enter"
+    } else {
+        "Ctrl-D"
+    };
+    note(format_args!(
+        "{BOLD}Paste {what}.{BOLD:#} End with {end} on an empty line."
+    ));
+}
+
+/// Tells where a case went.
+pub fn case_saved(input: &Path, has_expected: bool) {
+    let output: String = shown(&input.with_extension("out"));
+    if has_expected {
+        result(format_args!("Saved {} and {output}", shown(input)));
+    } else {
+        result(format_args!("Saved {}", shown(input)));
+        note(format_args!("Its expected output can go in {output}."));
+    }
+}
+
+/// Lists what an import skipped, and sums it up.
+pub fn imported(imported: &Imported) {
+    for skipped in &imported.skipped {
+        let reason: String = printable(&format!("{:#}", skipped.reason));
+        result(format_args!("Skipped {}: {reason}", shown(&skipped.path)));
+    }
+    let (solutions, cases) = (
+        count(imported.solutions, "solution"),
+        count(imported.cases, "case"),
+    );
+    let others = [
+        (imported.already_here, "already here"),
+        (imported.skipped.len(), "skipped"),
+        (imported.other_languages, "in other languages"),
+    ];
+    let others: String = others
+        .iter()
+        .filter(|(number, _)| *number > 0)
+        .map(|(number, what)| format!("; {number} {what}"))
+        .collect();
+    result(format_args!(
+        "Imported {BOLD}{solutions}{BOLD:#} with {cases}{others}"
+    ));
+}
+
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+fn shown(path: &Path) -> String {
+    printable(&path.to_string_lossy())
+}
+
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}

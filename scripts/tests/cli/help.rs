@@ -1,0 +1,33 @@
+//! Help and shell completions.
+
+use crate::sandbox::{Outcome, Sandbox};
+
+/// The commands that `baek --help` lists.
+fn commands(sandbox: &Sandbox) -> Vec<String> {
+    let help: Outcome = sandbox.baek(&["--help"]);
+    let lines = help.exits(0).says("Examples:").stdout.lines();
+    let listed = lines.skip_while(|line| *line != "Commands:").skip(1);
+    let names = listed.map_while(|line| line.split_whitespace().next());
+    let names: Vec<String> = names
+        .filter(|name| *name != "help")
+        .map(String::from)
+        .collect();
+    assert!(names.contains(&"new".into()), "{}", help.stdout);
+    names
+}
+
+#[test]
+fn every_shell_completes_every_command() {
+    let sandbox = Sandbox::new();
+    let commands: Vec<String> = commands(&sandbox);
+    for shell in ["bash", "elvish", "fish", "powershell", "zsh"] {
+        let script: Outcome = sandbox.baek(&["completions", shell]);
+        for command in &commands {
+            script.exits(0).says(command);
+        }
+    }
+    sandbox
+        .baek(&["completions", "dos"])
+        .exits(2)
+        .says("possible values");
+}

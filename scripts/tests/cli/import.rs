@@ -1,0 +1,178 @@
+//! `baek import`.
+
+use crate::fixtures::snapshot;
+use crate::sandbox::{Outcome, Sandbox};
+
+fn solution(mark: impl std::fmt::Display) -> String {
+    format!("// {mark}\r\nfn main() {{}}")
+}
+
+/// Imports a folder that holds `files`.
+fn importing(sandbox: &Sandbox, files: &[(&str, &str)]) -> Outcome {
+    for (path, contents) in files {
+        sandbox.write(&format!("old/{path}"), contents);
+    }
+    sandbox.baek(&["import", "old"])
+}
+
+#[test]
+fn six_thousand_solutions_in_mixed_layouts_arrive_once() {
+    let (archive, sandbox) = (Sandbox::new(), Sandbox::new());
+    for id in 1000..7000 {
+        let hub = format!("백준/Gold/{id}.\u{2005}2048\u{2005}（쉬움）");
+        let path: String = match id % 6 {
+            0 => format!("{hub}/2048\u{2005}（쉬움）.rs"),
+            1 => format!("{id}.rs"),
+            2 => format!("dp/boj_{id}.rs"),
+            3 => format!("{id}/main.rs"),
+            4 => format!("{:05}/{id} - A + B.rs", id / 1000 * 1000),
+            _ => format!("crates/p{id}/src/main.rs"),
+        };
+        archive.write(&path, solution(id));
+        if id % 6 == 0 {
+            archive.write(&format!("{hub}/input.txt"), format!("in {id}"));
+            archive.write(&format!("{hub}/output.txt"), format!("out {id}"));
+        }
+    }
+    let folder = archive.path("");
+    let untouched = snapshot(&folder);
+    let import = || sandbox.baek(&["import", folder.to_str().unwrap()]);
+
+    assert_eq!(
+        import().exits(0).stdout,
+        "Imported 6000 solutions with 1000 cases\n"
+    );
+    for id in 1000..7000 {
+        assert_eq!(
+            sandbox.read(&format!("problems/{id}/src/main.rs")),
+            solution(id)
+        );
+        if id % 6 == 0 {
+            assert_eq!(
+                sandbox.read(&format!("testcases/{id}/sample-1.out")),
+                format!("out {id}")
+            );
+        }
+    }
+    assert!(
+        sandbox
+            .read("problems/1002/Cargo.toml")
+            .contains("title = \"2048 (쉬움)\"")
+    );
+
+    let first = snapshot(&sandbox.path(""));
+    import()
+        .exits(0)
+        .says("Imported 0 solutions with 0 cases; 6000 already here\n");
+    assert!(snapshot(&sandbox.path("")) == first);
+    assert!(snapshot(&folder) == untouched);
+}
+
+#[test]
+fn cases_modules_and_the_edition_come_along() {
+    let sandbox = Sandbox::new();
+    let main: &str = &solution("");
+    let files = [
+        ("1000/main.rs", main),
+        ("1000/input2.txt", "second"),
+        ("1000/input10.txt", "third"),
+        ("1000/Input1.txt", "first"),
+        ("1000/output1.txt", "answer"),
+        ("1001.rs", main),
+        ("1001.in", "its own"),
+        ("input.txt", "nobody's"),
+        ("1002/Cargo.toml", "[package]\nedition = \"2018\""),
+        ("1002/a.in", "beside the manifest"),
+        ("1002/src/main.rs", "mod io; // fast\nfn main() {}"),
+        ("1002/src/io.rs", "pub mod inner;"),
+        ("1002/src/io/inner/mod.rs", "// deep"),
+    ];
+    let outcome: Outcome = importing(&sandbox, &files);
+    assert_eq!(
+        outcome.exits(0).stdout,
+        "Imported 3 solutions with 5 cases\n"
+    );
+    for (path, contents) in [
+        ("testcases/1000/sample-1.out", "answer"),
+        ("testcases/1000/sample-3.in", "third"),
+        ("testcases/1001/sample-1.in", "its own"),
+        ("testcases/1002/sample-1.in", "beside the manifest"),
+        ("problems/1002/src/io/inner/mod.rs", "// deep"),
+    ] {
+        assert_eq!(sandbox.read(path), contents);
+    }
+    assert!(
+        sandbox
+            .read("problems/1002/Cargo.toml")
+            .contains("edition = \"2018\"")
+    );
+}
+
+#[test]
+fn nothing_is_overwritten_and_every_skip_has_a_reason() {
+    let sandbox = Sandbox::new();
+    sandbox.problem(1000, "", "mine");
+    sandbox.write("testcases/1001/sample-1.out", "my answer");
+    sandbox.write("old/1003.rs", b"// \xc7\xd1\nfn main() {}");
+    sandbox.write(&format!("old/{}1005.rs", "d/".repeat(40)), solution(""));
+    let main: &str = &solution("");
+    let files = [
+        ("1000.rs", main),
+        ("1001.rs", main),
+        ("1001.in", "an input"),
+        ("1001_slow.rs", "fn main() { slow() }"),
+        ("1002.rs", ""),
+        ("1004.cpp", ""),
+        ("2000/2001.rs", main),
+        ("2000/template.rs", main),
+        ("notes.rs", main),
+        ("target/1006.rs", main),
+        ("프로그래머스/1/12903. 글자/글자.rs", main),
+    ];
+    importing(&sandbox, &files)
+        .exits(0)
+        .says("Skipped 1000.rs: problems/1000 already holds another solution")
+        .says("sample-1.out already holds another case")
+        .says("Skipped 1001_slow.rs: problems/1001 already holds")
+        .says("Skipped 1002.rs: it has no `main`")
+        .says("Skipped 1003.rs: it is not UTF-8")
+        .says("Skipped 2000/template.rs: its folder holds several problems")
+        .says("Skipped notes.rs: neither")
+        .says("over 32 folders deep")
+        .says("another judge")
+        .says("Imported 2 solutions with 0 cases; 9 skipped; 1 in other languages");
+    assert_eq!(sandbox.read("problems/1000/src/main.rs"), "mine");
+    assert_eq!(sandbox.read("testcases/1001/sample-1.out"), "my answer");
+    assert!(!sandbox.path("testcases/1001/sample-1.in").exists());
+}
+
+#[test]
+fn a_folder_that_cannot_be_imported_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.problem(1000, "", "");
+    importing(&sandbox, &[("a.txt", "")])
+        .exits(2)
+        .says("old holds no Rust file");
+    sandbox
+        .baek(&["import", "gone"])
+        .exits(2)
+        .says("gone is not a folder");
+    for own in [".", "problems"] {
+        sandbox
+            .baek(&["import", own])
+            .exits(2)
+            .says("where the import would write");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_that_loops_is_not_followed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old/1000.rs", solution(""));
+    std::os::unix::fs::symlink("..", sandbox.path("old/up")).unwrap();
+    importing(&sandbox, &[])
+        .exits(0)
+        .says("Skipped up: it is a link")
+        .says("Imported 1 solution ");
+}
