@@ -68,3 +68,11 @@ pub fn digest<Part: AsRef<[u8]>>(parts: impl IntoIterator<Item = Part>) -> Strin
     }
     format!("{:032x}", hasher.digest128())
 }
+
+/// Changes whenever the file at `path` is written, replaced or removed, without reading it.
+pub fn stamp(path: &Path) -> String {
+    let facts = path
+        .metadata()
+        .map(|file| (file.len(), file.modified().ok(), file.created().ok()));
+    format!("{:?} {:?}", path.canonicalize().ok(), facts.ok())
+}

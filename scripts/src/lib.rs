@@ -1,13 +1,21 @@
 //! Judges Baekjoon solutions locally, and bundles each into the one file to submit.
 //!
-//! Data flows one way: [`workspace`] → [`bundle`] → [`compile`] → run → compare → [`report`].
-//! [`build`] joins the first three, so every command works on the very file that is submitted.
+//! Data flows one way: [`workspace`] → [`bundle`] → [`compile`] → [`run`] → [`compare`] →
+//! [`report`].
+//! [`build`] joins the first three, so every command works on the very file that is submitted,
+//! and [`judge`] joins that to the next two.
 
 pub mod build;
 pub mod bundle;
 pub mod cli;
+pub mod compare;
 pub mod compile;
 pub mod files;
 pub mod intake;
+pub mod judge;
+pub mod parallel;
+pub mod platform;
 pub mod report;
+pub mod run;
+pub mod watch;
 pub mod workspace;

@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::Parser;
 
+use crate::compile::Profile;
 use crate::workspace::{Problem, ProblemId, Workspace};
 
 mod bundle;
@@ -25,6 +26,8 @@ Examples:
   baek submit 1000    Test it, copy the file to submit, and open the submit page
 
 `baek help COMMAND` has more. This tool is unofficial, and never logs in, fetches or posts.";
+mod run;
+mod test;
 
 /// Judge Rust solutions to Baekjoon problems locally, and bundle each into one file to submit.
 #[derive(Debug, Parser)]
@@ -32,6 +35,8 @@ Examples:
 enum Command {
     New(new::Args),
     Listen(listen::Args),
+    Test(test::Args),
+    Run(run::Args),
     Bundle(bundle::Args),
     Case(case::Args),
     Init(init::Args),
@@ -61,11 +66,22 @@ pub fn main() -> Result<Status> {
     match Command::parse() {
         Command::New(args) => new::run(&args),
         Command::Listen(args) => listen::run(&args),
+        Command::Test(args) => test::run(&args),
+        Command::Run(args) => run::run(&args),
         Command::Bundle(args) => bundle::run(&args),
         Command::Case(args) => case::run(&args),
         Command::Init(args) => init::run(&args),
         Command::Import(args) => import::run(&args),
         Command::Completions(args) => completions::run(&args),
+    }
+}
+
+/// How to build, with or without `--debug`.
+fn profile(debug: bool) -> Profile {
+    if debug {
+        Profile::Debug
+    } else {
+        Profile::Judge
     }
 }
 

@@ -1,12 +1,22 @@
-//! The third stage: compiles one file with the judge's command.
+//! The third stage: compiles one file with the judge's command, at most once.
 
+mod cache;
+mod cpp;
+mod toolchain;
+
+use std::env::{self, consts::EXE_SUFFIX};
+use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use crate::files;
+use crate::platform::{self, Exit};
+use crate::run::{self, Run, Scratch};
 use crate::workspace::{Edition, Workspace};
+use cache::Cache;
+use toolchain::Toolchain;
 
 /// How a program is built.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -20,7 +30,8 @@ pub enum Profile {
 /// What the compiler made of a file.
 #[derive(Debug, Clone)]
 pub struct Compiled {
-    /// The program, or `None` if the file does not compile.
+    /// The program, or `None` if the file does not compile. It lies in the cache, and a full cache
+    /// drops what was used least recently: link or copy it to keep it for long.
     pub executable: Option<PathBuf>,
     /// Errors and warnings, as rustc words them. They call the file `Main.rs`.
     pub diagnostics: String,
@@ -29,7 +40,9 @@ pub struct Compiled {
 /// The compiler that stands in for the judge's.
 #[derive(Debug)]
 pub struct Compiler {
-    cache: PathBuf,
+    toolchain: Toolchain,
+    cache: Cache,
+    scratch_home: PathBuf,
     /// What `rustc --version` prints, such as `rustc 1.63.0 (4b91a6ea7 2022-08-08)`.
     pub version: String,
 }
@@ -37,42 +50,77 @@ pub struct Compiler {
 impl Compiler {
     /// Finds the compiler that the workspace's settings name.
     pub fn find(workspace: &Workspace) -> Result<Self> {
-        let output = Command::new("rustc")
-            .arg("--version")
-            .output()
-            .context("cannot run rustc")?;
-        let version = String::from_utf8_lossy(&output.stdout).trim().to_owned();
+        let toolchain = Toolchain::find(workspace)?;
         Ok(Self {
-            cache: workspace.cache_dir().join("programs"),
-            version,
+            version: toolchain.version().to_owned(),
+            toolchain,
+            cache: Cache::new(workspace),
+            scratch_home: Scratch::home(workspace),
         })
     }
 
     /// Compiles `source`. A compile error is a result; `Err` means that rustc could not be run.
     pub fn compile(&self, source: &str, edition: Edition, profile: Profile) -> Result<Compiled> {
-        let folder = self
-            .cache
-            .join(files::digest([source, &format!("{edition} {profile:?}")]));
-        files::write_atomically(&folder.join("Main.rs"), source)?;
-        let mut command = Command::new("rustc");
-        command.args([
-            "--edition",
-            &edition.to_string(),
-            "-O",
-            "-o",
-            "Main",
-            "Main.rs",
-        ]);
+        let mut command = Command::new(&self.toolchain.rustc);
+        command.args(["--edition", &edition.to_string(), "-O"]);
+        command.args(["-o", &executable_name(), "Main.rs"]);
         if profile == Profile::Debug {
             command.args(["-Coverflow-checks", "-Cdebug-assertions", "--cfg", "local"]);
         }
-        let output = command
-            .current_dir(&folder)
-            .output()
-            .context("cannot run rustc")?;
-        Ok(Compiled {
-            executable: output.status.success().then(|| folder.join("Main")),
-            diagnostics: String::from_utf8_lossy(&output.stderr).into_owned(),
-        })
+        let stack: Option<&str> = platform::stack_link_flag(self.toolchain.host());
+        command.args(stack.map(|flag| format!("-Clink-arg={flag}")));
+
+        let key: String = files::digest([
+            source,
+            &self.toolchain.identity(),
+            &format!("{:?}", command.get_args().collect::<Vec<_>>()),
+            &variables_read_by(source),
+        ]);
+        if let Some(compiled) = self.cache.get(&key) {
+            return Ok(compiled);
+        }
+        let scratch = Scratch::new(&self.scratch_home)?;
+        let file: PathBuf = scratch.join("Main.rs");
+        fs::write(&file, source).with_context(|| format!("cannot write {}", file.display()))?;
+        let compiled: Compiled = run_compiler(command, &scratch)?;
+        // An error with no place in the source, such as a missing linker, may be gone next time.
+        if compiled.executable.is_none() && !compiled.diagnostics.contains("--> Main.rs:") {
+            return Ok(compiled);
+        }
+        self.cache.put(&key, compiled)
     }
+}
+
+fn executable_name() -> String {
+    format!("Main{EXE_SUFFIX}")
+}
+
+/// Runs a compiler that writes its program, and any temporary file, into `scratch`.
+fn run_compiler(mut command: Command, scratch: &Scratch) -> Result<Compiled> {
+    let name: String = command.get_program().display().to_string();
+    command
+        .current_dir(scratch.path())
+        .env("TMPDIR", scratch.path());
+    let Run { exit, stderr, .. } = run::tool(command)?;
+    let executable: Option<PathBuf> = match exit {
+        Exit::Code(0) => Some(scratch.join(&executable_name())),
+        Exit::Code(1) => None,
+        Exit::Code(code) => bail!("the compiler {name} broke, with exit code {code}\n{stderr}"),
+        Exit::Crash(cause) => bail!("the compiler {name} was ended by {cause}\n{stderr}"),
+    };
+    Ok(Compiled {
+        executable,
+        diagnostics: stderr,
+    })
+}
+
+/// The values that `env!("NAME")` and `option_env!("NAME")` would compile into `source`.
+fn variables_read_by(source: &str) -> String {
+    let names = source
+        .split("env!")
+        .skip(1)
+        .filter_map(|call| call.split('"').nth(1));
+    names
+        .map(|name| format!("{:?}", env::var_os(name)))
+        .collect()
 }

@@ -1,7 +1,12 @@
 //! The last stage, and the only one that prints. Results go to standard output; progress,
 //! warnings and errors go to standard error.
 
+mod evidence;
 pub mod intake;
+mod progress;
+mod text;
+mod verdicts;
+mod waiting;
 
 use std::fmt::Display;
 use std::io::Write;
@@ -10,16 +15,26 @@ use anstyle::{AnsiColor, Style};
 
 use crate::build::Build;
 
+pub use evidence::explain;
+pub use progress::Bar;
+pub use verdicts::{Layout, Summary, checker_needed, debug_panic, ran, tested};
+pub use waiting::{fresh_screen, running, watching};
+
+const BOLD: Style = Style::new().bold();
+const DIM: Style = Style::new().dimmed();
+const GREEN: Style = AnsiColor::Green.on_default().bold();
 const RED: Style = AnsiColor::Red.on_default().bold();
 const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
 
 /// Prints one line of results. A closed pipe is no error: the reader has what it wanted.
 pub fn result(line: impl Display) {
+    progress::erase();
     let _ = writeln!(anstream::stdout(), "{line}");
 }
 
 /// Prints one line of progress or advice.
 pub fn note(line: impl Display) {
+    progress::erase();
     let _ = writeln!(anstream::stderr(), "{line}");
 }
 

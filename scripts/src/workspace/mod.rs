@@ -2,6 +2,7 @@
 //!
 //! Manifests are read directly, because Cargo's start-up grows with the number of members.
 
+mod cases;
 mod manifest;
 mod problem;
 mod settings;
@@ -11,6 +12,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
+pub use cases::Case;
 pub use manifest::Manifest;
 pub use problem::{Edition, Package, Problem, ProblemId};
 pub use settings::Settings;

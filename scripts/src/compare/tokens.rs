@@ -1,0 +1,118 @@
+//! Splits a stream into tokens and the gaps before them.
+
+use std::io::{self, BufRead};
+
+/// A longer token comes in pieces of this size.
+const PIECE_BYTES: usize = 4096;
+
+/// A token, a piece of a long one, or the end of the text.
+#[derive(Debug, Default)]
+pub struct Token {
+    pub gap: Gap,
+    /// Where it starts. The end of the text is right after the last token.
+    pub offset: u64,
+    pub text: Vec<u8>,
+    /// Whether the next piece belongs to the same token.
+    pub goes_on: bool,
+    follows_piece: bool,
+}
+
+/// A run of blanks.
+#[derive(Debug, Default)]
+pub struct Gap {
+    pub offset: u64,
+    /// Where its part on the token's own line starts.
+    pub last_line_offset: u64,
+    pub shape: Shape,
+}
+
+/// What is left of a gap without the blanks at the ends of its lines.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Shape {
+    pub newlines: u64,
+    /// A hash of the blanks after the last newline, of which there may be any number.
+    blanks: u64,
+}
+
+impl Token {
+    pub fn is_end(&self) -> bool {
+        self.text.is_empty()
+    }
+
+    /// Its value, if it is a whole token and a finite number.
+    pub fn number(&self) -> Option<f64> {
+        let number: f64 = str::from_utf8(&self.text).ok()?.parse().ok()?;
+        (number.is_finite() && !self.goes_on && !self.follows_piece).then_some(number)
+    }
+}
+
+pub struct Tokens<Source> {
+    source: Source,
+    offset: u64,
+    token: Token,
+}
+
+impl<Source: BufRead> Tokens<Source> {
+    /// Reads from `source`, which stands at `offset` in its text.
+    pub fn new(source: Source, offset: u64) -> Self {
+        Self {
+            source,
+            offset,
+            token: Token::default(),
+        }
+    }
+
+    pub fn next(&mut self) -> io::Result<&Token> {
+        self.token.follows_piece = self.token.goes_on;
+        self.token.gap = self.read_gap()?;
+        self.token.offset = self.offset;
+        self.read_text()?;
+        if self.token.is_end() {
+            self.token.offset = self.token.gap.offset;
+        }
+        Ok(&self.token)
+    }
+
+    fn read_gap(&mut self) -> io::Result<Gap> {
+        let mut gap = Gap {
+            offset: self.offset,
+            last_line_offset: self.offset,
+            shape: Shape::default(),
+        };
+        while let Some(&byte) = self.source.fill_buf()?.first()
+            && byte.is_ascii_whitespace()
+        {
+            self.source.consume(1);
+            self.offset += 1;
+            let Shape { newlines, blanks } = &mut gap.shape;
+            if byte == b'\n' {
+                (*newlines, *blanks, gap.last_line_offset) = (*newlines + 1, 0, self.offset);
+            } else {
+                *blanks = (*blanks ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+            }
+        }
+        Ok(gap)
+    }
+
+    fn read_text(&mut self) -> io::Result<()> {
+        let Token { text, goes_on, .. } = &mut self.token;
+        text.clear();
+        loop {
+            let block: &[u8] = self.source.fill_buf()?;
+            *goes_on = block
+                .first()
+                .is_some_and(|byte| !byte.is_ascii_whitespace());
+            if !*goes_on || text.len() == PIECE_BYTES {
+                return Ok(());
+            }
+            let room: &[u8] = &block[..block.len().min(PIECE_BYTES - text.len())];
+            let length: usize = room
+                .iter()
+                .position(u8::is_ascii_whitespace)
+                .unwrap_or(room.len());
+            text.extend_from_slice(&room[..length]);
+            self.source.consume(length);
+            self.offset += length as u64;
+        }
+    }
+}

@@ -1,0 +1,248 @@
+//! Judges one input: runs the solution, then asks the interactor, the checker or the comparison.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{PoisonError, RwLock};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+
+use super::helper::{Broken, OUTPUT_LIMIT_BYTES, helper_limits, ruling};
+use super::program::Program;
+use super::{Evidence, Outcome, Role, Verdict};
+use crate::build::Builder;
+use crate::compare::{Author, Preview, compare, tidy};
+use crate::parallel;
+use crate::run::{self, Dialogue, Limits, Run, Scratch, Stop};
+use crate::workspace::Problem;
+
+/// The most memory that the cases of one problem may take together, by their limits.
+const MEMORY_BUDGET_MB: u64 = 4096;
+
+/// Shared by all that keeps a core busy, and taken whole by a run that must be timed alone.
+static MACHINE: RwLock<()> = RwLock::new(());
+
+/// Does `work`, but not while a case is being timed alone.
+pub(super) fn beside_others<T>(work: impl FnOnce() -> T) -> T {
+    let _share = MACHINE.read().unwrap_or_else(PoisonError::into_inner);
+    work()
+}
+
+/// A solution, with all that is needed to judge it. Threads may share it.
+#[derive(Debug)]
+pub struct Judge<'a> {
+    pub(super) problem: &'a Problem,
+    solution: &'a Program,
+    checker: Option<Program>,
+    interactor: Option<Program>,
+    pub(super) scratch_home: PathBuf,
+    /// Whether a run had to be stopped for its time even with the machine to itself.
+    is_slow_alone: AtomicBool,
+}
+
+/// The clean files of one case, and a folder to work in.
+struct Files {
+    input: PathBuf,
+    expected: Option<PathBuf>,
+    output: PathBuf,
+    scratch: Scratch,
+}
+
+impl<'a> Judge<'a> {
+    /// The limits that a solution of `problem` runs under.
+    pub fn limits(problem: &Problem) -> Limits {
+        Limits {
+            time: problem.time_limit,
+            idle: problem.time_limit + Duration::from_secs(1),
+            memory_bytes: problem.memory_limit_mb << 20,
+            output_bytes: OUTPUT_LIMIT_BYTES,
+        }
+    }
+
+    /// Builds the checker and the interactor, where the problem has them.
+    pub(super) fn new(
+        builder: &Builder,
+        problem: &'a Problem,
+        solution: &'a Program,
+    ) -> Result<Self> {
+        if Role::Interactor.is_still_to_do(problem) {
+            bail!(
+                "problem {} is interactive, and needs an interactor; see {}",
+                problem.id,
+                builder
+                    .workspace
+                    .relative(&Role::Interactor.todo(problem))
+                    .display()
+            );
+        }
+        Ok(Self {
+            problem,
+            solution,
+            checker: Role::Checker.build(builder, problem)?,
+            interactor: Role::Interactor.build(builder, problem)?,
+            scratch_home: Scratch::home(builder.workspace),
+            is_slow_alone: AtomicBool::new(false),
+        })
+    }
+
+    /// How many cases to run at once.
+    pub(super) fn workers(&self) -> usize {
+        let fitting = (MEMORY_BUDGET_MB / self.problem.memory_limit_mb) as usize;
+        parallel::workers().min(fitting).max(1)
+    }
+
+    /// Judges one input. Programs that run side by side slow each other down, so if the solution
+    /// is late and `has_company`, it gets a second try alone.
+    pub(super) fn case(
+        &self,
+        input: &Path,
+        expected: Option<&Path>,
+        has_company: bool,
+    ) -> Result<Outcome> {
+        let outcome: Outcome = beside_others(|| self.attempt(input, expected))?;
+        let may_be_unfair = || match outcome.stopped {
+            Some(Stop::Time) => !self.is_slow_alone.load(Ordering::Relaxed),
+            stopped => stopped.is_none(),
+        };
+        if !(outcome.verdict == Verdict::TimeLimit && has_company && may_be_unfair()) {
+            return Ok(outcome);
+        }
+        let _alone = MACHINE.write().unwrap_or_else(PoisonError::into_inner);
+        if !may_be_unfair() {
+            return Ok(outcome);
+        }
+        let outcome: Outcome = self.attempt(input, expected)?;
+        self.is_slow_alone
+            .fetch_or(outcome.stopped == Some(Stop::Time), Ordering::Relaxed);
+        Ok(outcome)
+    }
+
+    fn attempt(&self, input: &Path, expected: Option<&Path>) -> Result<Outcome> {
+        let scratch = Scratch::new(&self.scratch_home)?;
+        let clean = |path: &Path, spare: &str| tidy(path, Author::Person, scratch.join(spare));
+        let files = Files {
+            input: clean(input, "baek-input")?,
+            expected: expected
+                .map(|path| clean(path, "baek-answer"))
+                .transpose()?,
+            output: scratch.join("baek-output"),
+            scratch,
+        };
+        let mut outcome: Outcome = match &self.interactor {
+            Some(interactor) => self.interactively(interactor, &files)?,
+            None => self.in_one_go(&files)?,
+        };
+        if !outcome.verdict.is_pass() {
+            outcome.input = Some(Preview::of(&files.input)?);
+        }
+        Ok(outcome)
+    }
+
+    fn in_one_go(&self, files: &Files) -> Result<Outcome> {
+        let mut limits: Limits = Self::limits(self.problem);
+        if let Some(expected) = &files.expected {
+            let ample: u64 = 2 * expected.metadata()?.len() + (1 << 20);
+            let may_differ: bool = self.checker.is_some() || self.problem.tolerance.is_some();
+            limits.output_bytes = ample.max(if may_differ { OUTPUT_LIMIT_BYTES } else { 0 });
+        }
+        let command: Command = self.solution.command(files.scratch.path());
+        let mut run: Run = run::with_files(command, Some(&files.input), &files.output, limits)?;
+        run.stderr = self.solution.relocate(&run.stderr);
+
+        let mut outcome: Outcome = match (
+            Outcome::of_fault(&run, limits),
+            &self.checker,
+            &files.expected,
+        ) {
+            (Some(fault), _, _) => fault,
+            (None, Some(checker), _) => self.check(checker, files).or_else(Broken::outcome)?,
+            (None, None, Some(expected)) => self.compare(expected, &files.output)?,
+            (None, None, None) => Outcome::new(Verdict::Ran, "there is no expected output"),
+        };
+        if outcome.verdict != Verdict::Accepted && matches!(outcome.evidence, Evidence::None) {
+            outcome.evidence = Evidence::Output(Preview::of(&files.output).unwrap_or_default());
+        }
+        Ok(outcome.with_run(run))
+    }
+
+    fn interactively(&self, interactor: &Program, files: &Files) -> Result<Outcome> {
+        let (limits, its_limits) = (Self::limits(self.problem), helper_limits(self.problem));
+        File::create(&files.output)?;
+        let mut command: Command = interactor.command(files.scratch.path());
+        command.arg(&files.input).arg(&files.output);
+        let solution: Command = self.solution.command(files.scratch.path());
+        let mut dialogue: Dialogue = run::converse((solution, limits), (command, its_limits))?;
+        dialogue.solution.stderr = self.solution.relocate(&dialogue.solution.stderr);
+
+        let ruled: Outcome = ruling(interactor, &dialogue.interactor, its_limits)
+            .or_else(|broken| Broken::outcome(broken.into()))?;
+        let is_content: bool = ruled.verdict == Verdict::Accepted;
+        let mut outcome: Outcome =
+            match (Outcome::of_fault(&dialogue.solution, limits), &self.checker) {
+                (Some(fault), _) if is_content || dialogue.solution_broke_off => fault,
+                (None, Some(checker)) if is_content => {
+                    self.check(checker, files).or_else(Broken::outcome)?
+                }
+                _ => ruled,
+            };
+        if outcome.verdict == Verdict::TimeLimit && dialogue.solution.stopped == Some(Stop::Idle) {
+            outcome.reason += "; is every line flushed before the reply is read?";
+        }
+        if outcome.verdict != Verdict::Accepted {
+            outcome.evidence = Evidence::Dialogue(dialogue.lines);
+        }
+        Ok(outcome.with_run(dialogue.solution))
+    }
+
+    fn check(&self, checker: &Program, files: &Files) -> Result<Outcome> {
+        let scratch: &Scratch = &files.scratch;
+        let mut command: Command = checker.command(scratch.path());
+        command.arg(&files.input);
+        command.arg(tidy(
+            &files.output,
+            Author::Program,
+            scratch.join("baek-clean-output"),
+        )?);
+        match &files.expected {
+            Some(expected) => command.arg(expected),
+            None => {
+                File::create(scratch.join("baek-answer"))?;
+                command.arg(scratch.join("baek-answer"))
+            }
+        };
+        let (limits, stdout) = (
+            helper_limits(self.problem),
+            scratch.join("baek-checker-output"),
+        );
+        let mut run: Run = run::with_files(command, None, &stdout, limits)?;
+        if run.stderr.is_empty() && !run.succeeded() && stdout.metadata()?.len() < 1 << 16 {
+            run.stderr = String::from_utf8_lossy(&fs::read(&stdout)?).into_owned();
+        }
+        if files.expected.is_none() && !run.succeeded() {
+            run.stderr = format!(
+                "{}\n(with no expected output, ANSWER was an empty file)",
+                run.stderr.trim_end()
+            );
+        }
+        Ok(ruling(checker, &run, limits)?)
+    }
+
+    fn compare(&self, expected: &Path, output: &Path) -> Result<Outcome> {
+        let difference = File::open(expected)
+            .and_then(|expected| compare(expected, File::open(output)?, self.problem.tolerance))
+            .with_context(|| format!("cannot compare the output with {}", expected.display()))?;
+        let Some(difference) = difference else {
+            return Ok(Outcome::new(Verdict::Accepted, ""));
+        };
+        let verdict: Verdict = match difference.is_layout_only {
+            true => Verdict::PresentationError,
+            false => Verdict::WrongAnswer,
+        };
+        Ok(Outcome {
+            evidence: Evidence::Difference(Box::new(difference)),
+            ..Outcome::new(verdict, "")
+        })
+    }
+}

@@ -1,0 +1,155 @@
+//! The helper programs in `testcases/ID`: finding them, building them, and reading how they ended.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+
+use super::program::Program;
+use super::{Outcome, Verdict};
+use crate::build::Builder;
+use crate::compile::Profile;
+use crate::run::{Limits, Run};
+use crate::workspace::Problem;
+
+/// The most that a program may print when there is no expected output to go by.
+pub(super) const OUTPUT_LIMIT_BYTES: u64 = 256 << 20;
+
+/// A helper's job, which is also the name of its file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// Judges one output.
+    Checker,
+    /// Talks to the solution.
+    Interactor,
+    /// Prints one valid input.
+    Generator,
+    /// Solves the problem, slowly and plainly.
+    Reference,
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Checker => "checker",
+            Self::Interactor => "interactor",
+            Self::Generator => "generator",
+            Self::Reference => "reference",
+        })
+    }
+}
+
+impl Role {
+    /// The helper's source, if `problem` has one.
+    pub fn source(self, problem: &Problem) -> Result<Option<PathBuf>> {
+        let candidates = ["rs", "py", "cpp"].map(|extension| self.file(problem, extension));
+        let mut sources = candidates.into_iter().filter(|path| path.is_file());
+        match (sources.next(), sources.next()) {
+            (Some(one), Some(other)) => {
+                bail!(
+                    "{} and {} are both the {self}; keep one",
+                    one.display(),
+                    other.display()
+                )
+            }
+            (source, _) => Ok(source),
+        }
+    }
+
+    /// `testcases/ID/NAME.todo`: a note or a starter for a helper that is yet to be written.
+    pub fn todo(self, problem: &Problem) -> PathBuf {
+        self.file(problem, "todo")
+    }
+
+    /// Whether such a note is there, and the helper is not.
+    pub fn is_still_to_do(self, problem: &Problem) -> bool {
+        self.todo(problem).is_file() && matches!(self.source(problem), Ok(None))
+    }
+
+    fn file(self, problem: &Problem, extension: &str) -> PathBuf {
+        problem.cases_dir.join(format!("{self}.{extension}"))
+    }
+
+    /// Builds the helper, if `problem` has one. A compile error is a [`Broken`].
+    pub(super) fn build(self, builder: &Builder, problem: &Problem) -> Result<Option<Program>> {
+        let Some(source) = self.source(problem)? else {
+            return Ok(None);
+        };
+        let (diagnostics, program) = match source.extension().and_then(|ending| ending.to_str()) {
+            Some("py") => return Program::python(builder, &source).map(Some),
+            Some("cpp") => Program::cpp(builder, &source)
+                .map(|(compiled, program)| (compiled.diagnostics, program))?,
+            _ => Program::rust(builder, &problem.package, &source, Profile::Judge)
+                .map(|(build, program)| (build.diagnostics, program))?,
+        };
+        if program.is_none() {
+            let name = builder.workspace.relative(&source).display();
+            bail!(Broken(format!("{name} does not compile\n{diagnostics}")));
+        }
+        Ok(program)
+    }
+}
+
+/// A helper that did not do its job. It is an error that becomes the verdict FAIL.
+#[derive(Debug)]
+pub(super) struct Broken(pub String);
+
+impl fmt::Display for Broken {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.0.trim_end())
+    }
+}
+
+impl std::error::Error for Broken {}
+
+impl Broken {
+    /// Explains a `run` of `helper` that ended badly.
+    pub(super) fn by(helper: &Program, run: &Run, limits: Limits) -> Self {
+        let run = Run {
+            stderr: helper.relocate(&run.stderr),
+            ..run.clone()
+        };
+        let cause: String = Outcome::of_fault(&run, limits)
+            .map(|fault| fault.reason)
+            .unwrap_or_default();
+        let said: &str = if cause.starts_with("panicked") {
+            ""
+        } else {
+            &run.stderr
+        };
+        Self(format!("{} broke: {cause}\n{said}", helper.name))
+    }
+
+    /// The FAIL that `error` stands for; any other error is passed on.
+    pub(super) fn outcome(error: anyhow::Error) -> Result<Outcome> {
+        let broken: Self = error.downcast()?;
+        Ok(Outcome::new(Verdict::HelperFailed, broken.to_string()))
+    }
+}
+
+/// What a helper may use: much more than the solution, but not without end.
+pub(super) fn helper_limits(problem: &Problem) -> Limits {
+    Limits {
+        time: Duration::from_secs(10).max(problem.time_limit * 2),
+        // Longer than the solution's, so that when each waits for the other, it is a TLE.
+        idle: problem.time_limit + Duration::from_secs(5),
+        memory_bytes: problem.memory_limit_mb.max(2048) << 20,
+        output_bytes: OUTPUT_LIMIT_BYTES,
+    }
+}
+
+/// The verdict that a checker or an interactor gave, by testlib's exit codes.
+pub(super) fn ruling(helper: &Program, run: &Run, limits: Limits) -> Result<Outcome, Broken> {
+    let verdict: Verdict = match run.code() {
+        Some(0) => Verdict::Accepted,
+        Some(1) => Verdict::WrongAnswer,
+        Some(2) => Verdict::PresentationError,
+        _ => return Err(Broken::by(helper, run, limits)),
+    };
+    let reason: String = match run.stderr.trim() {
+        "" => format!("{} gave no reason", helper.name),
+        said => said.to_owned(),
+    };
+    Ok(Outcome::new(verdict, reason))
+}

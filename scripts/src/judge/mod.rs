@@ -1,0 +1,15 @@
+//! Joins the stages: builds a solution and its helpers, runs cases, and gives verdicts.
+//!
+//! Nothing here prints. [`test`] judges a problem's cases.
+
+mod case;
+mod helper;
+mod outcome;
+mod program;
+mod suite;
+
+pub use case::Judge;
+pub use helper::Role;
+pub use outcome::{Evidence, Outcome, Verdict};
+pub use program::Solution;
+pub use suite::{Options, Tested, debug_panic, test};

@@ -1,0 +1,170 @@
+//! Verdicts, and how a run of the solution earns one.
+
+use std::fmt;
+
+use crate::compare::{Difference, Preview};
+use crate::platform::{Exit, Usage};
+use crate::run::{Limits, Line, Run, Stop};
+
+/// What the judge would say of one case.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[allow(missing_docs)]
+pub enum Verdict {
+    Accepted,
+    /// It ended well, and there was nothing to judge its output by.
+    Ran,
+    WrongAnswer,
+    PresentationError,
+    TimeLimit,
+    MemoryLimit,
+    OutputLimit,
+    RuntimeError,
+    CompileError,
+    /// A helper program broke, so nothing is known about the solution.
+    HelperFailed,
+}
+
+impl Verdict {
+    /// Whether nothing was found wrong.
+    pub fn is_pass(self) -> bool {
+        matches!(self, Self::Accepted | Self::Ran)
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Accepted => "AC",
+            Self::Ran => "RAN",
+            Self::WrongAnswer => "WA",
+            Self::PresentationError => "PE",
+            Self::TimeLimit => "TLE",
+            Self::MemoryLimit => "MLE",
+            Self::OutputLimit => "OLE",
+            Self::RuntimeError => "RE",
+            Self::CompileError => "CE",
+            Self::HelperFailed => "FAIL",
+        })
+    }
+}
+
+/// A verdict, with all that explains it.
+#[derive(Debug, Clone)]
+pub struct Outcome {
+    /// The verdict.
+    pub verdict: Verdict,
+    /// Its cause in words, where the evidence does not say it all. It may quote a program.
+    pub reason: String,
+    /// What there is to look at.
+    pub evidence: Evidence,
+    /// The start of the input, if the verdict is no pass.
+    pub input: Option<Preview>,
+    /// What the solution used.
+    pub usage: Usage,
+    /// The solution's standard error, with panics pointing at the user's file.
+    pub stderr: String,
+    /// Why the solution had to be killed, if it had to.
+    pub stopped: Option<Stop>,
+}
+
+/// What shows that a verdict is right.
+#[derive(Debug, Clone)]
+pub enum Evidence {
+    /// Nothing.
+    None,
+    /// The first difference from the expected output.
+    Difference(Box<Difference>),
+    /// The start of the output.
+    Output(Preview),
+    /// The end of the dialogue with the interactor.
+    Dialogue(Vec<Line>),
+}
+
+impl Outcome {
+    /// A verdict with no evidence yet.
+    pub fn new(verdict: Verdict, reason: impl Into<String>) -> Self {
+        Self {
+            verdict,
+            reason: reason.into(),
+            evidence: Evidence::None,
+            input: None,
+            usage: Usage::default(),
+            stderr: String::new(),
+            stopped: None,
+        }
+    }
+
+    /// What `run` earns whatever it printed, or `None` if it ended well and within `limits`.
+    ///
+    /// Causes come before their effects: filling memory takes time, and ends in a crash.
+    pub fn of_fault(run: &Run, limits: Limits) -> Option<Self> {
+        let crash: Option<&String> = match &run.exit {
+            Exit::Crash(cause) if run.stopped.is_none() => Some(cause),
+            _ => None,
+        };
+        let crashed_saying = |words: &str| crash.is_some() && run.stderr.contains(words);
+        let over_memory = || format!("it used more than {} MB", limits.memory_bytes >> 20);
+        let (verdict, reason): (Verdict, String) = if limits.is_far_over_memory(run.usage) {
+            (Verdict::MemoryLimit, over_memory())
+        } else if crashed_saying("memory allocation of") {
+            (Verdict::MemoryLimit, "an allocation failed".into())
+        } else if crashed_saying("has overflowed its stack") {
+            (Verdict::RuntimeError, "stack overflow".into())
+        } else if run.stopped == Some(Stop::Output) {
+            let megabytes: u64 = limits.output_bytes >> 20;
+            (
+                Verdict::OutputLimit,
+                format!("it printed more than {megabytes} MB"),
+            )
+        } else if run.usage.resident_bytes > limits.memory_bytes {
+            (Verdict::MemoryLimit, over_memory())
+        } else if run.stopped == Some(Stop::Idle) {
+            let seconds: f64 = limits.idle.as_secs_f64();
+            (
+                Verdict::TimeLimit,
+                format!("it slept or waited for {seconds} s, and was stopped"),
+            )
+        } else if run.stopped.is_some() || run.usage.cpu > limits.time {
+            let end: &str = if run.stopped.is_some() {
+                ", and was stopped"
+            } else {
+                ""
+            };
+            let limit: u128 = limits.time.as_millis();
+            (
+                Verdict::TimeLimit,
+                format!("it computed for more than {limit} ms{end}"),
+            )
+        } else {
+            let cause: String = match (&run.exit, panic_in(&run.stderr)) {
+                (Exit::Code(0), _) => return None,
+                (_, Some(panic)) => panic,
+                (Exit::Code(code), None) => format!("it ended with exit code {code}"),
+                (Exit::Crash(cause), None) => format!("it was ended by {cause}"),
+            };
+            (Verdict::RuntimeError, cause)
+        };
+        Some(Self::new(verdict, reason))
+    }
+
+    /// Adds what `run`, the solution's, used and said.
+    pub fn with_run(self, run: Run) -> Self {
+        Self {
+            usage: run.usage,
+            stderr: run.stderr,
+            stopped: run.stopped,
+            ..self
+        }
+    }
+}
+
+/// The first panic in a standard error, as `panicked at PLACE: MESSAGE`.
+pub(super) fn panic_in(stderr: &str) -> Option<String> {
+    let mut lines = stderr[stderr.find("panicked at ")?..].lines();
+    let first: &str = lines.next()?;
+    // Before Rust 1.73 the message came first, on the same line.
+    Some(match lines.next() {
+        Some(message) if first.ends_with(':') => format!("{first} {message}"),
+        _ => first.to_owned(),
+    })
+}

@@ -1,0 +1,174 @@
+//! A program that is ready to run, in whatever language it was written.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::LazyLock;
+
+use anyhow::{Context, Result};
+
+use crate::build::{Build, Builder};
+use crate::compile::{Compiled, Profile};
+use crate::run::Scratch;
+use crate::workspace::{Package, Problem};
+
+/// Runs a script so that an uncaught exception is exit code 3, a failure. Python's own choice is
+/// 1, which from a checker would mean a wrong answer.
+const PYTHON_LAUNCHER: &str = "
+import os, runpy, sys
+del sys.argv[0]
+sys.path[0] = os.path.dirname(sys.argv[0])
+try:
+    runpy.run_path(sys.argv[0], run_name='__main__')
+except Exception as error:
+    import traceback
+    frames = error.__traceback__
+    while frames and frames.tb_frame.f_code.co_filename != sys.argv[0]:
+        frames = frames.tb_next
+    traceback.print_exception(type(error), error, frames)
+    sys.exit(3)
+";
+
+/// A problem's solution, built.
+#[derive(Debug)]
+pub struct Solution {
+    /// The bundle, and what the compiler said of it.
+    pub build: Build,
+    /// The program, or `None` after a compile error.
+    pub program: Option<Program>,
+}
+
+impl Solution {
+    /// Builds the solution of `problem`.
+    pub fn build(builder: &Builder, problem: &Problem, profile: Profile) -> Result<Self> {
+        let (build, program) =
+            Program::rust(builder, &problem.package, &problem.solution, profile)?;
+        Ok(Self { build, program })
+    }
+}
+
+/// A way to start a program.
+#[derive(Debug)]
+pub struct Program {
+    /// Its source, as messages name it.
+    pub name: String,
+    executable: PathBuf,
+    arguments: Vec<OsString>,
+    /// For Rust: how many lines at the top of the bundle are the source's own.
+    own_lines: usize,
+    /// Holds our link to the executable.
+    _home: Option<Scratch>,
+}
+
+impl Program {
+    /// A command that runs it in `folder`, where any file that it writes will do no harm.
+    pub fn command(&self, folder: &Path) -> Command {
+        let mut command = Command::new(&self.executable);
+        command.args(&self.arguments).current_dir(folder);
+        command
+    }
+
+    /// `stderr`, with places in the bundle turned into places in the source.
+    pub(super) fn relocate(&self, stderr: &str) -> String {
+        let mut parts = stderr.split("Main.rs:");
+        let mut text: String = parts.next().unwrap_or_default().to_owned();
+        for part in parts {
+            let line: Option<usize> = part.split(':').next().and_then(|line| line.parse().ok());
+            text += match line {
+                Some(line) if line <= self.own_lines => &self.name,
+                Some(_) => "a library in the bundle, Main.rs",
+                None => "Main.rs",
+            };
+            text.extend([":", part]);
+        }
+        text
+    }
+
+    pub(super) fn rust(
+        builder: &Builder,
+        package: &Package,
+        source: &Path,
+        profile: Profile,
+    ) -> Result<(Build, Option<Self>)> {
+        let make = || builder.build(package, source, profile);
+        let (build, program) = Self::linked(builder, source, make, |build| &build.executable)?;
+        let own_lines: usize = build.bundle.program_lines;
+        Ok((
+            build,
+            program.map(|program| Self {
+                own_lines,
+                ..program
+            }),
+        ))
+    }
+
+    pub(super) fn cpp(builder: &Builder, source: &Path) -> Result<(Compiled, Option<Self>)> {
+        let make = || builder.compiler.compile_cpp(source);
+        Self::linked(builder, source, make, |compiled| &compiled.executable)
+    }
+
+    pub(super) fn python(builder: &Builder, source: &Path) -> Result<Self> {
+        static PYTHON: LazyLock<Option<PathBuf>> = LazyLock::new(find_python);
+        let name: String = builder.workspace.relative(source).display().to_string();
+        let options = ["-B", "-Xutf8", "-c", PYTHON_LAUNCHER].map(OsString::from);
+        Ok(Self {
+            executable: PYTHON.clone().with_context(|| {
+                format!("{name} needs Python 3; install it, and put it on the PATH")
+            })?,
+            arguments: options.into_iter().chain([source.into()]).collect(),
+            name,
+            own_lines: 0,
+            _home: None,
+        })
+    }
+
+    /// Compiles with `make`, and takes a link to the executable, which a full cache cannot drop.
+    fn linked<Made>(
+        builder: &Builder,
+        source: &Path,
+        make: impl Fn() -> Result<Made>,
+        executable_of: fn(&Made) -> &Option<PathBuf>,
+    ) -> Result<(Made, Option<Self>)> {
+        let home = Scratch::new(&Scratch::home(builder.workspace))?;
+        let mut tries_left: u32 = 3;
+        loop {
+            let made: Made = make()?;
+            let Some(cached) = executable_of(&made) else {
+                return Ok((made, None));
+            };
+            let executable: PathBuf = home.path().join(cached.file_name().unwrap_or_default());
+            match fs::hard_link(cached, &executable)
+                .or_else(|_| fs::copy(cached, &executable).map(drop))
+            {
+                // Another build has just pushed it out.
+                Err(_) if tries_left > 0 && !cached.exists() => tries_left -= 1,
+                linked => {
+                    linked.with_context(|| format!("cannot copy {}", cached.display()))?;
+                    let program = Self {
+                        name: builder.workspace.relative(source).display().to_string(),
+                        executable,
+                        arguments: Vec::new(),
+                        own_lines: 0,
+                        _home: Some(home),
+                    };
+                    return Ok((made, Some(program)));
+                }
+            }
+        }
+    }
+}
+
+/// The interpreter itself: a version manager's shim is slow, and Windows has one that only
+/// advertises its store.
+fn find_python() -> Option<PathBuf> {
+    ["python3", "python", "py"].into_iter().find_map(|name| {
+        let output = Command::new(name)
+            .args(["-Xutf8", "-c", "import sys; print(sys.executable)"])
+            .stdin(Stdio::null())
+            .output()
+            .ok()?;
+        let path = PathBuf::from(String::from_utf8(output.stdout).ok()?.trim());
+        (output.status.success() && path.is_absolute()).then_some(path)
+    })
+}

@@ -1,0 +1,170 @@
+//! Judges all the cases of one problem.
+
+use std::ops::ControlFlow;
+
+use anyhow::{Result, ensure};
+
+use super::case::beside_others;
+use super::helper::Broken;
+use super::outcome::panic_in;
+use super::{Judge, Outcome, Role, Solution, Verdict};
+use crate::build::{Build, Builder};
+use crate::compile::Profile;
+use crate::parallel;
+use crate::workspace::{Case, Problem};
+
+/// How many wrong answers are run again in search of an overflow.
+const DEBUG_RERUNS: usize = 5;
+
+/// How to test a problem.
+#[derive(Debug, Clone, Copy)]
+pub struct Options<'a> {
+    /// How the solution is built.
+    pub profile: Profile,
+    /// The name of the only case to run, if not all.
+    pub only_case: Option<&'a str>,
+    /// How many problems are being tested at the same time, this one included.
+    pub problems_at_once: usize,
+}
+
+impl Default for Options<'_> {
+    fn default() -> Self {
+        Self {
+            profile: Profile::Judge,
+            only_case: None,
+            problems_at_once: 1,
+        }
+    }
+}
+
+/// A problem's solution, built and judged.
+#[derive(Debug)]
+pub struct Tested {
+    /// The very bundle that was judged.
+    pub build: Build,
+    /// Each case in natural order, with how it went.
+    pub cases: Vec<(Case, Outcome)>,
+}
+
+impl Tested {
+    /// The verdict on the whole: CE or FAIL before all, and then that of the first case to fail.
+    /// With no case to accept, it is RAN.
+    pub fn verdict(&self) -> Verdict {
+        let verdicts = || self.cases.iter().map(|(_, outcome)| outcome.verdict);
+        if self.build.executable.is_none() {
+            return Verdict::CompileError;
+        }
+        verdicts()
+            .find(|&verdict| verdict == Verdict::HelperFailed)
+            .or(verdicts().find(|verdict| !verdict.is_pass()))
+            .or(verdicts().min())
+            .unwrap_or(Verdict::Ran)
+    }
+
+    /// The cases that got a wrong answer.
+    pub fn wrong_answers(&self) -> impl Iterator<Item = &Case> {
+        let cases = self.cases.iter();
+        cases
+            .filter_map(|(case, outcome)| (outcome.verdict == Verdict::WrongAnswer).then_some(case))
+    }
+}
+
+/// Builds the solution of `problem` and judges its cases, telling `progress` how many are done,
+/// and of how many. A problem with no cases is only built.
+pub fn test(
+    builder: &Builder,
+    problem: &Problem,
+    options: Options,
+    mut progress: impl FnMut(usize, usize),
+) -> Result<Tested> {
+    let cases: Vec<Case> = chosen_cases(problem, options.only_case)?;
+    let solution: Solution = beside_others(|| Solution::build(builder, problem, options.profile))?;
+    let for_all = |outcome: Outcome| vec![outcome; cases.len()];
+    let outcomes: Vec<Outcome> = match &solution.program {
+        None => for_all(Outcome::new(Verdict::CompileError, "")),
+        Some(_) if cases.is_empty() => Vec::new(),
+        Some(program) => match beside_others(|| Judge::new(builder, problem, program)) {
+            Ok(judge) => judge_all(&judge, &cases, options.problems_at_once, &mut progress)?,
+            Err(error) => for_all(Broken::outcome(error)?),
+        },
+    };
+    Ok(Tested {
+        build: solution.build,
+        cases: cases.into_iter().zip(outcomes).collect(),
+    })
+}
+
+fn chosen_cases(problem: &Problem, only: Option<&str>) -> Result<Vec<Case>> {
+    let mut cases: Vec<Case> = problem.cases()?;
+    let Some(name) = only else {
+        return Ok(cases);
+    };
+    let likeness = |case: &&Case| (strsim::jaro(&case.name, name) * 1e6) as u32;
+    let advice: String = match cases.iter().rev().max_by_key(likeness) {
+        Some(nearest) => format!("did you mean {:?}?", nearest.name),
+        None => format!("add it with `baek case {}`", problem.id),
+    };
+    // A shell's completion gives the whole file name.
+    cases.retain(|case| case.name == name || case.input.ends_with(name));
+    ensure!(
+        !cases.is_empty(),
+        "{} has no case {name:?}; {advice}",
+        problem.cases_dir.display()
+    );
+    Ok(cases)
+}
+
+fn judge_all(
+    judge: &Judge,
+    cases: &[Case],
+    problems_at_once: usize,
+    progress: &mut impl FnMut(usize, usize),
+) -> Result<Vec<Outcome>> {
+    let workers: usize = (judge.workers() / problems_at_once).clamp(1, cases.len());
+    let has_company: bool = workers > 1 || problems_at_once > 1;
+    let job = |index: usize| {
+        let Case {
+            input, expected, ..
+        } = &cases[index];
+        judge.case(input, expected.as_deref(), has_company)
+    };
+    let mut outcomes: Vec<Outcome> = Vec::new();
+    let error = parallel::in_order(cases.len(), workers, job, |outcome| {
+        match outcome {
+            Ok(outcome) => outcomes.push(outcome),
+            Err(error) => return ControlFlow::Break(error),
+        }
+        progress(outcomes.len(), cases.len());
+        ControlFlow::Continue(())
+    });
+    error.map_or(Ok(outcomes), Err)
+}
+
+/// Runs wrong answers again with overflow checks and debug assertions. Gives the first case that
+/// then panics, and the panic. This is only advice, so whatever goes wrong is no error.
+pub fn debug_panic<'a>(
+    builder: &Builder,
+    problem: &Problem,
+    wrong_answers: &[&'a Case],
+) -> Option<(&'a Case, String)> {
+    let solution = beside_others(|| Solution::build(builder, problem, Profile::Debug)).ok()?;
+    // The checks and any debug prints cost time.
+    let patient = Problem {
+        time_limit: problem.time_limit * 2,
+        ..problem.clone()
+    };
+    let judge = Judge::new(builder, &patient, solution.program.as_ref()?).ok()?;
+    wrong_answers.iter().take(DEBUG_RERUNS).find_map(|&case| {
+        let outcome: Outcome = judge
+            .case(&case.input, case.expected.as_deref(), false)
+            .ok()?;
+        Some((case, panic_in(&outcome.stderr)?))
+    })
+}
+
+impl Problem {
+    /// Whether it is known to accept several answers, and yet is judged by comparing with one.
+    pub fn lacks_its_checker(&self) -> bool {
+        self.tolerance.is_none() && Role::Checker.is_still_to_do(self)
+    }
+}

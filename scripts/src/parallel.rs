@@ -1,0 +1,63 @@
+//! Does numbered jobs on several threads, and hands their results over in order.
+
+use std::collections::BTreeMap;
+use std::num::NonZero;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{LazyLock, mpsc};
+use std::thread;
+
+/// More programs than this at once would slow each other down, and crowd the memory.
+const MOST_WORKERS: usize = 8;
+/// A job may bundle, which recurses over a syntax tree: give it what a main thread has.
+const STACK_BYTES: usize = 8 << 20;
+
+/// How many programs this machine should run at once.
+pub fn workers() -> usize {
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get));
+    CORES.min(MOST_WORKERS)
+}
+
+/// Calls `job` for each number below `count`, and `receive`, on this thread, with each result in
+/// turn. Once `receive` breaks, the jobs under way finish and no more start.
+pub fn in_order<Output: Send, Stop>(
+    count: usize,
+    workers: usize,
+    job: impl Fn(usize) -> Output + Sync,
+    mut receive: impl FnMut(Output) -> ControlFlow<Stop>,
+) -> Option<Stop> {
+    if workers.min(count) <= 1 {
+        return (0..count).map(job).try_for_each(receive).break_value();
+    }
+    let next = AtomicUsize::new(0);
+    thread::scope(|scope| {
+        let (sender, results) = mpsc::channel::<(usize, Output)>();
+        for _ in 0..workers.min(count) {
+            let (sender, next, job) = (sender.clone(), &next, &job);
+            let work = move || loop {
+                let index: usize = next.fetch_add(1, Ordering::Relaxed);
+                if index >= count || sender.send((index, job(index))).is_err() {
+                    break;
+                }
+            };
+            let worker = thread::Builder::new().stack_size(STACK_BYTES);
+            worker
+                .spawn_scoped(scope, work)
+                .expect("the system can start a thread");
+        }
+        drop(sender);
+        let mut early: BTreeMap<usize, Output> = BTreeMap::new();
+        for index in 0..count {
+            while !early.contains_key(&index) {
+                // The channel closes early only if a job panicked, which the scope passes on.
+                early.extend([results.recv().ok()?]);
+            }
+            if let ControlFlow::Break(stop) = receive(early.remove(&index)?) {
+                next.store(count, Ordering::Relaxed);
+                return Some(stop);
+            }
+        }
+        None
+    })
+}

@@ -1,0 +1,158 @@
+//! Measuring a process on Linux, through `/proc`.
+//!
+//! The peak that `wait4` reports includes the copy of this tool that the process was forked from,
+//! and says nothing of reserved memory. `/proc` has both right, but forgets them when the process
+//! ends. So the process is traced, which makes it pause once on its way out, to be read.
+
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+use std::sync::Once;
+use std::time::Duration;
+use std::{fs, mem, ptr};
+
+use libc::{c_int, c_long, pid_t};
+
+use super::{Process, Usage};
+
+/// Has the process ask to be traced. Where tracing is refused, it runs all the same.
+pub fn prepare_to_measure(command: &mut Command) {
+    // Otherwise glibc maps 128 MB of inaccessible space for each thread, which blurs `VmPeak`.
+    command.env("MALLOC_ARENA_MAX", "1");
+    // SAFETY: between fork and exec the closure only makes system calls, which pass no memory.
+    unsafe {
+        command.pre_exec(|| {
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as c_long);
+            libc::ptrace(libc::PTRACE_TRACEME, 0, 0 as c_long, 0 as c_long);
+            Ok(())
+        })
+    };
+}
+
+/// Lets a traced process go on from the pause that `event` reports.
+pub fn resume(process: &Process, event: &libc::siginfo_t) {
+    const EXITING: c_int = libc::SIGTRAP | libc::PTRACE_EVENT_EXIT << 8;
+    const EXECUTING: c_int = libc::SIGTRAP | libc::PTRACE_EVENT_EXEC << 8;
+    let request = |request, data: c_int| {
+        // SAFETY: both requests that are made take a number, and touch none of our memory.
+        unsafe { libc::ptrace(request, process.id(), 0 as c_long, c_long::from(data)) };
+    };
+    // SAFETY: `waitid` filled `event` in, so it has the fields of a SIGCHLD.
+    let signal_to_pass_on: c_int = match unsafe { event.si_status() } {
+        // The pause before its first instruction.
+        libc::SIGTRAP => {
+            let options: c_int = libc::PTRACE_O_TRACEEXIT | libc::PTRACE_O_TRACEEXEC;
+            request(libc::PTRACE_SETOPTIONS, options);
+            0
+        }
+        EXITING => {
+            process.sample();
+            0
+        }
+        EXECUTING => 0,
+        signal => signal,
+    };
+    request(libc::PTRACE_CONT, signal_to_pass_on);
+}
+
+/// What a live process has used.
+pub fn sample(pid: pid_t) -> Option<Usage> {
+    let status: Vec<u8> = fs::read(format!("/proc/{pid}/status")).ok()?;
+    let status = String::from_utf8_lossy(&status);
+    let bytes = |key: &str| -> Option<u64> {
+        let (_, rest) = status.split_once(key)?;
+        Some(rest.split_whitespace().next()?.parse::<u64>().ok()? << 10)
+    };
+    // The kernel keeps a peak only for the whole address space; the code in it stays the same.
+    let code: u64 = bytes("VmSize:")?.saturating_sub(bytes("VmData:")? + bytes("VmStk:")?);
+    Some(Usage {
+        cpu: cpu_time(pid).unwrap_or_default(),
+        resident_bytes: bytes("VmHWM:")?,
+        reserved_bytes: bytes("VmPeak:")?.saturating_sub(code),
+    })
+}
+
+fn cpu_time(pid: pid_t) -> Option<Duration> {
+    let mut clock: libc::clockid_t = 0;
+    // SAFETY: `timespec` is plain data, and each call writes only to the variable it is given.
+    unsafe {
+        let mut time: libc::timespec = mem::zeroed();
+        (libc::clock_getcpuclockid(pid, &mut clock) == 0
+            && libc::clock_gettime(clock, &mut time) == 0)
+            .then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+    }
+}
+
+/// The resident peak of a process that has ended: `total` counts only if it cannot be our own.
+pub fn resident_peak(total: &libc::rusage, last_sample: Option<Usage>) -> u64 {
+    // SAFETY: `rusage` is plain data, and the call only fills it in.
+    let ours: libc::rusage = unsafe {
+        let mut ours: libc::rusage = mem::zeroed();
+        libc::getrusage(libc::RUSAGE_SELF, &mut ours);
+        ours
+    };
+    match last_sample {
+        Some(sample) if total.ru_maxrss <= ours.ru_maxrss => sample.resident_bytes,
+        _ => (total.ru_maxrss as u64) << 10,
+    }
+}
+
+/// Whether any thread is running, queued for a CPU, or held up by the disk or by our tracing.
+pub fn is_runnable(pid: pid_t) -> bool {
+    let threads = fs::read_dir(format!("/proc/{pid}/task"));
+    threads.into_iter().flatten().flatten().any(|thread| {
+        let stat: String = fs::read_to_string(thread.path().join("stat")).unwrap_or_default();
+        stat.rsplit_once(") ")
+            .is_some_and(|(_, state)| state.starts_with(['R', 'D', 't']))
+    })
+}
+
+/// Whether the main thread is asleep in `read(0, …)`.
+pub fn is_reading_input(pid: pid_t) -> bool {
+    fs::read_to_string(format!("/proc/{pid}/syscall"))
+        .is_ok_and(|call| call.starts_with(&format!("{} 0x0 ", libc::SYS_read)))
+}
+
+/// Makes this process the parent of whatever its descendants leave behind.
+pub fn adopt_orphans() {
+    static ONCE: Once = Once::new();
+    // SAFETY: the call takes a number, and touches none of our memory.
+    ONCE.call_once(|| unsafe {
+        libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as c_long);
+    });
+}
+
+/// Kills the adopted processes, even those that left their group. Children that we started are
+/// spared: they are in our own process group, or else `is_wanted`.
+pub fn kill_strays(is_wanted: impl Fn(u32) -> bool) {
+    // Killing one stray hands us its own children.
+    loop {
+        let mut killed_any = false;
+        let everyone = fs::read_dir("/proc").into_iter().flatten().flatten();
+        for pid in everyone.filter_map(|entry| entry.file_name().to_str()?.parse().ok()) {
+            // SAFETY: no memory is passed, and a child's id is not reused until we reap it.
+            killed_any |= unsafe {
+                is_our_child(pid)
+                    && !is_wanted(pid as u32)
+                    && ![-1, libc::getpgrp()].contains(&libc::getpgid(pid))
+                    && libc::kill(pid, libc::SIGKILL) == 0
+                    && libc::waitpid(pid, ptr::null_mut(), 0) == pid
+            };
+        }
+        if !killed_any {
+            return;
+        }
+    }
+}
+
+fn is_our_child(pid: pid_t) -> bool {
+    let only_look: c_int = libc::WEXITED | libc::WNOHANG | libc::WNOWAIT;
+    // SAFETY: `siginfo_t` is plain data, and the call only fills it in.
+    unsafe {
+        libc::waitid(
+            libc::P_PID,
+            pid as libc::id_t,
+            &mut mem::zeroed(),
+            only_look,
+        ) == 0
+    }
+}

@@ -1,0 +1,76 @@
+//! Everything that differs between Linux, macOS and Windows, behind one interface.
+//!
+//! A [`Process`] is started under [`Caps`], sampled while it runs, and killed with its children.
+
+use std::time::Duration;
+
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(target_os = "macos")]
+mod macos;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+#[cfg(unix)]
+pub use unix::{Process, kill_strays, on_interrupt};
+#[cfg(windows)]
+pub use windows::{Process, kill_strays, on_interrupt};
+
+/// What the system itself holds a process to. The limits that decide verdicts are tighter, and
+/// are watched by [`crate::run`]; these keep the machine usable if the watcher is suspended.
+#[derive(Debug, Clone, Copy)]
+pub struct Caps {
+    /// The CPU time after which it is killed, if any.
+    pub cpu: Option<Duration>,
+    /// How far its main stack may grow, where that is set at run time: see [`stack_link_flag`].
+    pub stack_bytes: u64,
+    /// The reserved memory past which allocations fail.
+    pub reserved_bytes: u64,
+}
+
+/// Whether a process shares our terminal.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ground {
+    /// It may read the keyboard.
+    Fore,
+    /// It is kept apart, with whatever it starts.
+    Back,
+}
+
+/// What a process has used so far.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Usage {
+    /// User and system time, of all its threads.
+    pub cpu: Duration,
+    /// The peak of the memory that it touched.
+    pub resident_bytes: u64,
+    /// The peak of the memory that it reserved, touched or not. Zero outside Linux.
+    pub reserved_bytes: u64,
+}
+
+/// How a process ended.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Exit {
+    /// By itself, with this exit code.
+    Code(i32),
+    /// By a signal or an exception, in words.
+    Crash(String),
+}
+
+/// The linker flag that gives a large main stack, on systems that fix its size in the executable.
+///
+/// `host` is the compiler's target, such as `x86_64-pc-windows-msvc`.
+pub fn stack_link_flag(host: &str) -> Option<&'static str> {
+    if host.contains("windows-msvc") {
+        Some("/STACK:0x40000000")
+    } else if host.contains("windows") || host.contains("mingw") {
+        Some("-Wl,--stack,0x40000000")
+    } else if host.contains("apple") {
+        // The most that the linker allows on Apple silicon.
+        Some("-Wl,-stack_size,0x20000000")
+    } else {
+        None
+    }
+}

@@ -1,0 +1,204 @@
+//! Processes on Linux and macOS: resource limits, process groups and signals.
+
+use std::io;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+use std::{mem, ptr, thread};
+
+use libc::{c_int, pid_t};
+use signal_hook::iterator::Signals;
+
+#[cfg(target_os = "linux")]
+use super::linux as system;
+#[cfg(target_os = "macos")]
+use super::macos as system;
+use super::{Caps, Exit, Ground, Usage};
+
+pub use system::kill_strays;
+
+/// A running process. Its id stays its own until [`Process::reap`].
+#[derive(Debug)]
+pub struct Process {
+    pid: pid_t,
+    last_sample: Mutex<Option<Usage>>,
+}
+
+impl Process {
+    /// Starts `command`. The same thread must go on to call [`Process::wait`].
+    pub fn spawn(command: &mut Command, caps: Option<Caps>, ground: Ground) -> io::Result<Self> {
+        if ground == Ground::Back {
+            command.process_group(0);
+        }
+        if let Some(caps) = caps {
+            // SAFETY: between fork and exec, `apply` only makes system calls: it neither
+            // allocates nor takes a lock.
+            unsafe {
+                command.pre_exec(move || {
+                    apply(caps);
+                    Ok(())
+                })
+            };
+            system::prepare_to_measure(command);
+        }
+        system::adopt_orphans();
+        Ok(Self {
+            pid: command.spawn()?.id() as pid_t,
+            last_sample: Mutex::new(None),
+        })
+    }
+
+    /// The system's number for it.
+    pub fn id(&self) -> u32 {
+        self.pid as u32
+    }
+
+    /// Blocks until it has ended.
+    pub fn wait(&self) -> io::Result<()> {
+        loop {
+            // SAFETY: `siginfo_t` is plain data, for which zeroes are valid.
+            let mut event: libc::siginfo_t = unsafe { mem::zeroed() };
+            let flags: c_int = libc::WEXITED | libc::WNOWAIT;
+            // SAFETY: `event` is writable for the whole call.
+            retry(|| unsafe { libc::waitid(libc::P_PID, self.id(), &mut event, flags) })?;
+            if [libc::CLD_EXITED, libc::CLD_KILLED, libc::CLD_DUMPED].contains(&event.si_code) {
+                return Ok(());
+            }
+            system::resume(self, &event);
+        }
+    }
+
+    /// What it has used so far.
+    pub fn sample(&self) -> Usage {
+        let mut last = self
+            .last_sample
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        *last = system::sample(self.pid).or(*last);
+        last.unwrap_or_default()
+    }
+
+    /// Whether it is known to want the CPU, as opposed to sleeping or waiting.
+    pub fn is_runnable(&self) -> bool {
+        system::is_runnable(self.pid)
+    }
+
+    /// Whether it is known to be waiting for its standard input.
+    pub fn is_reading_input(&self) -> bool {
+        system::is_reading_input(self.pid)
+    }
+
+    /// Kills it, and the process group that it leads.
+    pub fn kill(&self) {
+        // SAFETY: no pointers are passed, and the id is not reused before the process is reaped.
+        unsafe {
+            libc::kill(-self.pid, libc::SIGKILL);
+            libc::kill(self.pid, libc::SIGKILL);
+        }
+    }
+
+    /// After [`Process::wait`]: how it ended, and what it used. Nothing may be called after this.
+    pub fn reap(&self) -> io::Result<(Exit, Usage)> {
+        let mut status: c_int = 0;
+        // SAFETY: `rusage` is plain data, for which zeroes are valid.
+        let mut total: libc::rusage = unsafe { mem::zeroed() };
+        // SAFETY: `status` and `total` are writable for the whole call.
+        retry(|| unsafe { libc::wait4(self.pid, &mut status, 0, &mut total) })?;
+        let exit: Exit = if libc::WIFEXITED(status) {
+            Exit::Code(libc::WEXITSTATUS(status))
+        } else {
+            Exit::Crash(describe(libc::WTERMSIG(status)))
+        };
+        let sample: Option<Usage> = *self
+            .last_sample
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let usage = Usage {
+            cpu: duration(total.ru_utime) + duration(total.ru_stime),
+            resident_bytes: system::resident_peak(&total, sample),
+            ..sample.unwrap_or_default()
+        };
+        Ok((exit, usage))
+    }
+}
+
+/// Calls `clean_up` on another thread at Ctrl-C, a hang-up or a `kill`, then dies of that signal.
+pub fn on_interrupt(clean_up: fn()) -> io::Result<()> {
+    let mut wanted: Vec<c_int> = vec![libc::SIGINT, libc::SIGTERM, libc::SIGQUIT];
+    // Under `nohup`, a hang-up must stay harmless.
+    if !is_ignored(libc::SIGHUP) {
+        wanted.push(libc::SIGHUP);
+    }
+    let mut signals = Signals::new(wanted)?;
+    thread::Builder::new().spawn(move || {
+        if let Some(signal) = signals.forever().next() {
+            clean_up();
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+        }
+    })?;
+    Ok(())
+}
+
+fn is_ignored(signal: c_int) -> bool {
+    // SAFETY: `sigaction` is plain data, and with no new action the call only fills it in.
+    unsafe {
+        let mut action: libc::sigaction = mem::zeroed();
+        libc::sigaction(signal, ptr::null(), &mut action);
+        action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+/// Holds the calling process to `caps`, as nearly as its hard limits allow.
+fn apply(caps: Caps) {
+    let set = |resource, value: u64| {
+        let mut limit = libc::rlimit {
+            rlim_cur: 0,
+            rlim_max: 0,
+        };
+        // SAFETY: `limit` is valid for both calls.
+        unsafe {
+            libc::getrlimit(resource, &mut limit);
+            limit.rlim_cur = limit.rlim_max.min(value as libc::rlim_t);
+            libc::setrlimit(resource, &limit);
+        }
+    };
+    set(libc::RLIMIT_CORE, 0);
+    if let Some(cpu) = caps.cpu {
+        set(libc::RLIMIT_CPU, cpu.as_secs() + 1);
+    }
+    // macOS takes the stack's size from the executable, and counts its own libraries as data.
+    if cfg!(target_os = "linux") {
+        set(libc::RLIMIT_STACK, caps.stack_bytes);
+        set(libc::RLIMIT_DATA, caps.reserved_bytes);
+    }
+}
+
+/// Makes a system call again for as long as signals interrupt it.
+fn retry(mut call: impl FnMut() -> c_int) -> io::Result<()> {
+    while call() == -1 {
+        let error = io::Error::last_os_error();
+        if error.kind() != io::ErrorKind::Interrupted {
+            return Err(error);
+        }
+    }
+    Ok(())
+}
+
+fn duration(time: libc::timeval) -> Duration {
+    Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64)
+}
+
+fn describe(signal: c_int) -> String {
+    let meaning: &str = match signal {
+        libc::SIGSEGV | libc::SIGBUS => " (a bad memory access)",
+        libc::SIGABRT => " (it aborted)",
+        libc::SIGILL | libc::SIGTRAP => " (an illegal instruction)",
+        libc::SIGFPE => " (an arithmetic fault)",
+        _ => "",
+    };
+    match signal_hook::low_level::signal_name(signal) {
+        Some(name) => format!("signal {name}{meaning}"),
+        None => format!("signal {signal}"),
+    }
+}

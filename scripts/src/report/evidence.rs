@@ -1,0 +1,138 @@
+//! Explains one verdict: the input, the first difference, the dialogue, the standard error.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::text::{cut_end, cut_start, screen_width, visible};
+use super::verdicts::styled;
+use super::{DIM, RED, result};
+use crate::compare::{Difference, Excerpt, Preview};
+use crate::judge::{Evidence, Outcome, Verdict};
+use crate::run::{Line, Speaker};
+
+/// The columns left of the text in a labelled row.
+const MARGIN: usize = 12;
+/// Of a long standard error or a helper's message, this many lines at each end are shown.
+const LINES_AT_EACH_END: usize = 20;
+
+/// Prints why `subject`, such as a case's name, got its verdict.
+pub fn explain(subject: &str, outcome: &Outcome) {
+    let columns: usize = screen_width() - MARGIN;
+    let reason: String = match &outcome.evidence {
+        Evidence::Difference(difference) => describe(difference),
+        _ if outcome.verdict == Verdict::Accepted => String::new(),
+        _ => outcome.reason.clone(),
+    };
+    let (first, rest) = reason.split_once('\n').unwrap_or((&reason, ""));
+    let colon: &str = if first.is_empty() { "" } else { ": " };
+    let (verdict, subject) = (styled(outcome.verdict, 0), visible(subject));
+    result(format_args!(
+        "\n{verdict} on {subject}{colon}{}",
+        cut_end(&visible(first), 400)
+    ));
+    for line in both_ends(rest) {
+        result(format_args!("  {}", cut_end(&line, 400)));
+    }
+
+    if let Some(input) = &outcome.input {
+        rows("input", preview(input), columns);
+    }
+    match &outcome.evidence {
+        Evidence::None => {}
+        Evidence::Output(output) => rows("printed", preview(output), columns),
+        Evidence::Dialogue(lines) => rows("dialogue", dialogue(lines), columns),
+        Evidence::Difference(difference) => side_by_side(difference, columns),
+    }
+    rows("stderr", both_ends(without_panic(outcome)), columns);
+}
+
+fn describe(difference: &Difference) -> String {
+    let Difference {
+        expected, printed, ..
+    } = difference;
+    let place: String = format!("line {}, column {}", printed.line, printed.column);
+    if difference.is_layout_only {
+        format!("the words are right, but the blanks differ at {place}")
+    } else if printed.is_at_end && printed.after.is_empty() && printed.column == 1 {
+        "nothing was printed".to_owned()
+    } else if printed.is_at_end {
+        format!("the output ends too soon, at {place}")
+    } else if expected.is_at_end {
+        format!("the output should have ended before {place}")
+    } else {
+        format!("the first difference is at {place}")
+    }
+}
+
+/// Both lines, each with a mark under the place where they part. One mark serves if it can.
+fn side_by_side(difference: &Difference, columns: usize) {
+    let [(expected, expected_mark), (printed, printed_mark)] =
+        [&difference.expected, &difference.printed].map(|excerpt| window(excerpt, columns));
+    let mark = |column: usize| result(format_args!("{:1$}{RED}^{RED:#}", "", MARGIN + column));
+    rows("expected", vec![expected], columns);
+    if expected_mark != printed_mark {
+        mark(expected_mark);
+    }
+    rows("printed", vec![printed], columns);
+    mark(printed_mark);
+}
+
+/// As much of the line as fits around the place, and the place's column in that.
+fn window(excerpt: &Excerpt, columns: usize) -> (String, usize) {
+    let before: String = cut_start(&visible(&excerpt.before), columns * 2 / 3);
+    let after: String = visible(excerpt.after.strip_suffix(b"\r").unwrap_or(&excerpt.after));
+    (format!("{before}{after}"), before.width())
+}
+
+fn preview(file: &Preview) -> Vec<String> {
+    let mut lines: Vec<String> = file.lines.iter().map(visible).collect();
+    if file.has_more {
+        lines.push(format!("… ({} bytes in all)", file.size_bytes));
+    } else if lines.is_empty() {
+        lines.push("(nothing)".to_owned());
+    }
+    lines
+}
+
+fn dialogue(lines: &[Line]) -> Vec<String> {
+    let opening: Option<String> = match lines.first() {
+        None => Some("(nothing was said)".to_owned()),
+        Some(Line { number: 1, .. }) => None,
+        Some(Line { number, .. }) => Some(format!("… ({} earlier lines)", number - 1)),
+    };
+    let said = lines.iter().map(|line| match line.speaker {
+        Speaker::Solution => format!("you   > {}", visible(&line.text)),
+        Speaker::Interactor => format!("judge < {}", visible(&line.text)),
+    });
+    opening.into_iter().chain(said).collect()
+}
+
+/// The standard error, less a last panic that the reason has already given whole.
+fn without_panic(outcome: &Outcome) -> &str {
+    match outcome.stderr.rsplit_once("thread '") {
+        Some((before, panic))
+            if outcome.reason.starts_with("panicked")
+                && !before.contains("panicked at")
+                && panic.lines().count() <= 3 =>
+        {
+            before
+        }
+        _ => &outcome.stderr,
+    }
+}
+
+fn both_ends(text: &str) -> Vec<String> {
+    let mut lines: Vec<&str> = text.trim_end().trim_start_matches('\n').lines().collect();
+    if lines.len() > 2 * LINES_AT_EACH_END + 1 {
+        lines.splice(LINES_AT_EACH_END..lines.len() - LINES_AT_EACH_END, ["…"]);
+    }
+    lines.into_iter().map(visible).collect()
+}
+
+/// Prints `lines`, the first of them after `label`.
+fn rows(label: &str, lines: Vec<String>, columns: usize) {
+    for (index, line) in lines.iter().enumerate() {
+        let label: &str = if index == 0 { label } else { "" };
+        let line: String = cut_end(line, columns);
+        result(format_args!("  {DIM}{label:<0$}{DIM:#}{line}", MARGIN - 2));
+    }
+}

@@ -1,0 +1,103 @@
+//! Makes any bytes safe to show, and fits them to the screen.
+
+use std::fmt::Write;
+
+use terminal_size::{Width, terminal_size_of};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+/// The width of a screen that we cannot measure, such as a pipe.
+const ASSUMED_COLUMNS: usize = 100;
+const FEWEST_COLUMNS: usize = 24;
+
+/// How many columns the results may fill.
+pub fn screen_width() -> usize {
+    let size = terminal_size_of(std::io::stdout()).or_else(|| terminal_size_of(std::io::stderr()));
+    size.map_or(ASSUMED_COLUMNS, |(Width(columns), _)| {
+        FEWEST_COLUMNS.max(columns.into())
+    })
+}
+
+/// One line with everything escaped that a terminal would obey or hide, invalid UTF-8 included.
+pub fn visible(bytes: impl AsRef<[u8]>) -> String {
+    let mut shown = String::new();
+    for chunk in bytes.as_ref().utf8_chunks() {
+        for character in chunk.valid().chars() {
+            let _ = match character {
+                '\t' | '\r' | '\n' => write!(shown, "{}", character.escape_default()),
+                '\0'..='\x1f' | '\x7f' => write!(shown, "\\x{:02x}", u32::from(character)),
+                _ if is_deceptive(character) => write!(shown, "{}", character.escape_unicode()),
+                _ => shown.write_char(character),
+            };
+        }
+        for byte in chunk.invalid() {
+            let _ = write!(shown, "\\x{byte:02x}");
+        }
+    }
+    shown
+}
+
+/// Controls, blanks that are not a space, and marks that are unseen or turn text around.
+fn is_deceptive(character: char) -> bool {
+    character.is_control()
+        || (character.is_whitespace() && character != ' ')
+        || matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}')
+        || matches!(character, '\u{2060}'..='\u{2069}' | '\u{feff}')
+}
+
+/// The start of `text`, in at most `columns`.
+pub fn cut_end(text: &str, columns: usize) -> String {
+    if text.width() <= columns {
+        return text.to_owned();
+    }
+    let kept: String = fitting(text.chars(), columns.saturating_sub(1)).collect();
+    kept + "…"
+}
+
+/// The end of `text`, in at most `columns`.
+pub fn cut_start(text: &str, columns: usize) -> String {
+    if text.width() <= columns {
+        return text.to_owned();
+    }
+    let kept: Vec<char> = fitting(text.chars().rev(), columns.saturating_sub(1)).collect();
+    ['…'].iter().chain(kept.iter().rev()).collect()
+}
+
+/// `text` with spaces after it, up to `columns`.
+pub fn pad(text: &str, columns: usize) -> String {
+    text.to_owned() + &" ".repeat(columns.saturating_sub(text.width()))
+}
+
+/// `1 case`, `2 cases`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+fn fitting(characters: impl Iterator<Item = char>, columns: usize) -> impl Iterator<Item = char> {
+    let mut used: usize = 0;
+    characters.take_while(move |character| {
+        used += character.width().unwrap_or(0);
+        used <= columns
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_is_left_for_a_terminal_to_obey() {
+        assert_eq!(visible(b"\x1b[2J\t\r\xff"), r"\x1b[2J\t\r\xff");
+        assert_eq!(
+            visible("한 \u{a0}\u{9b}\u{202e}"),
+            r"한 \u{a0}\u{9b}\u{202e}"
+        );
+    }
+
+    #[test]
+    fn hangul_takes_two_columns_and_is_never_halved() {
+        assert_eq!(cut_end("가나다라", 6), "가나…");
+        assert_eq!(cut_start("가나다라", 6), "…다라");
+        assert_eq!(cut_end("가나다", 6), "가나다");
+        assert_eq!(pad("가", 3), "가 ");
+    }
+}

@@ -1,0 +1,321 @@
+//! The verdicts of a problem's cases, as a table or as JSON, and of many problems, as a summary.
+
+use std::collections::BTreeMap;
+
+use anstyle::Style;
+use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
+
+use super::text::{count, cut_end, pad, screen_width, visible};
+use super::{BOLD, DIM, GREEN, RED, YELLOW, explain, note, result, warning};
+use crate::judge::{Outcome, Role, Tested, Verdict};
+use crate::platform::Usage;
+use crate::workspace::{Case, Problem, ProblemId};
+
+/// How many cases of one problem are explained.
+const EXPLAINED_CASES: usize = 3;
+/// How many problems of one verdict the summary names.
+const NAMED_PROBLEMS: usize = 30;
+
+/// How verdicts are laid out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Layout {
+    /// A row for each case.
+    Table,
+    /// One row for a problem that passes, and a table for one that does not.
+    Brief,
+    /// An object for each case, each on a line.
+    Json,
+}
+
+/// Prints how the cases of one problem went.
+pub fn tested(problem: &Problem, tested: &Tested, layout: Layout) {
+    let verdict: Verdict = tested.verdict();
+    if layout == Layout::Brief && verdict.is_pass() {
+        one_row(problem, tested);
+    } else if layout == Layout::Json {
+        super::build(&tested.build);
+        json(problem.id, tested);
+    } else {
+        super::build(&tested.build);
+        table(problem, tested);
+        explanations(problem, tested);
+    }
+    let outcomes = || tested.cases.iter().map(|(_, outcome)| outcome);
+    if let Some(usage) = outcomes()
+        .filter(|outcome| outcome.verdict != Verdict::MemoryLimit)
+        .filter(|outcome| !outcome.reason.starts_with("stack overflow"))
+        .map(|outcome| outcome.usage)
+        .max_by_key(|usage| usage.reserved_bytes)
+    {
+        reserved_memory(problem, usage);
+    }
+}
+
+fn table(problem: &Problem, tested: &Tested) {
+    let (time, memory) = (problem.time_limit.as_millis(), problem.memory_limit_mb);
+    let limits: String = format!("({time} ms, {memory} MB)");
+    let name: String = cut_end(
+        &name_of(problem),
+        screen_width().saturating_sub(limits.len() + 1).max(8),
+    );
+    result(format_args!("{BOLD}{name}{BOLD:#} {DIM}{limits}{DIM:#}"));
+    if tested.verdict() == Verdict::CompileError {
+        let verdict: String = styled(Verdict::CompileError, 5);
+        return result(format_args!("  {verdict}the solution does not compile"));
+    }
+    let names: Vec<String> = tested
+        .cases
+        .iter()
+        .map(|(case, _)| visible(&case.name))
+        .collect();
+    let widest: usize = names.iter().map(|name| name.width()).max().unwrap_or(0);
+    let columns: usize = widest.min(screen_width().saturating_sub(26).max(8));
+    for (name, (_, outcome)) in names.iter().zip(&tested.cases) {
+        let (verdict, name) = (
+            styled(outcome.verdict, 5),
+            pad(&cut_end(name, columns), columns),
+        );
+        result(format_args!(
+            "  {verdict}{name}{}",
+            figures(problem, outcome.usage)
+        ));
+    }
+    if tested.cases.len() > 10 {
+        let passed = tested
+            .cases
+            .iter()
+            .filter(|(_, outcome)| outcome.verdict.is_pass());
+        result(format_args!(
+            "  {} of {} passed",
+            passed.count(),
+            count(names.len(), "case")
+        ));
+    }
+}
+
+/// The verdict on the whole, with the most time and memory that any case took.
+fn one_row(problem: &Problem, tested: &Tested) {
+    let usages = || tested.cases.iter().map(|(_, outcome)| outcome.usage);
+    let (verdict, figures): (String, String) = match usages().map(|usage| usage.cpu).max() {
+        None => (
+            format!("{DIM}-    {DIM:#}"),
+            format!("{DIM}  no cases{DIM:#}"),
+        ),
+        Some(cpu) => {
+            let peak = usages()
+                .max_by_key(|usage| usage.resident_bytes)
+                .unwrap_or_default();
+            (
+                styled(tested.verdict(), 5),
+                figures(problem, Usage { cpu, ..peak }),
+            )
+        }
+    };
+    let columns: usize = screen_width().saturating_sub(24).clamp(8, 40);
+    let name: String = pad(&cut_end(&name_of(problem), columns), columns);
+    result(format_args!("{verdict}{name}{figures}"));
+}
+
+/// Explains the first failures or, if all passed, shows what the first cases had to say.
+fn explanations(problem: &Problem, tested: &Tested) {
+    let verdict: Verdict = tested.verdict();
+    let mut telling: Vec<&(Case, Outcome)> = tested
+        .cases
+        .iter()
+        .filter(|(_, outcome)| match outcome.verdict {
+            Verdict::CompileError => false,
+            Verdict::Ran => verdict.is_pass(),
+            Verdict::Accepted => verdict.is_pass() && !outcome.stderr.trim().is_empty(),
+            _ => true,
+        })
+        .collect();
+    // A helper that is broken breaks in the same way on every case.
+    telling.dedup_by(|(_, one), (_, other)| {
+        one.verdict == Verdict::HelperFailed && one.reason == other.reason
+    });
+    for (case, outcome) in telling.iter().take(EXPLAINED_CASES) {
+        explain(&case.name, outcome);
+    }
+    if let Some((case, _)) = telling.get(EXPLAINED_CASES) {
+        let (more, id) = (telling.len() - EXPLAINED_CASES, problem.id);
+        let next: String = format!("baek test {id} --case {:?}", case.name);
+        result(format_args!(
+            "\n{DIM}{more} more not shown; to see the next: {next}{DIM:#}"
+        ));
+    }
+}
+
+fn json(id: ProblemId, tested: &Tested) {
+    #[derive(Serialize)]
+    struct Row<'a> {
+        problem: String,
+        case: Option<&'a str>,
+        verdict: String,
+        time_ms: u128,
+        memory_kb: u64,
+    }
+    let print = |case: Option<&str>, verdict: Verdict, usage: Usage| {
+        let row = Row {
+            problem: id.to_string(),
+            case,
+            verdict: verdict.to_string(),
+            time_ms: milliseconds(usage),
+            memory_kb: usage.resident_bytes >> 10,
+        };
+        result(serde_json::to_string(&row).expect("a row is only text and numbers"));
+    };
+    for (case, outcome) in &tested.cases {
+        print(Some(&case.name), outcome.verdict, outcome.usage);
+    }
+    if tested.cases.is_empty() && tested.verdict() == Verdict::CompileError {
+        print(None, Verdict::CompileError, Usage::default());
+    }
+    if let Some((_, broken)) = tested
+        .cases
+        .iter()
+        .find(|(_, outcome)| outcome.verdict == Verdict::HelperFailed)
+    {
+        broken.reason.lines().map(visible).for_each(note);
+    }
+}
+
+/// Prints how a run on the terminal ended.
+pub fn ran(problem: &Problem, outcome: &Outcome) {
+    let (verdict, figures) = (styled(outcome.verdict, 0), figures(problem, outcome.usage));
+    note(format!("{verdict}{figures}  {}", outcome.reason).trim_end());
+    if outcome.verdict.is_pass() {
+        reserved_memory(problem, outcome.usage);
+    }
+}
+
+fn reserved_memory(problem: &Problem, usage: Usage) {
+    if usage.reserved_bytes > problem.memory_limit_mb << 20 {
+        warning(format_args!(
+            "{} reserves {} MB, more than the limit of {} MB. BOJ counts reserved memory even if \
+             it is never touched, and may answer MLE; shrink the arrays, capacities or thread stacks",
+            problem.id,
+            usage.reserved_bytes.div_ceil(1 << 20),
+            problem.memory_limit_mb
+        ));
+    }
+}
+
+/// Says that a wrong answer may be right after all.
+pub fn checker_needed(problem: &Problem) {
+    warning(format_args!(
+        "{} accepts several answers, so this WA may be right; it needs a checker: see {}",
+        problem.id,
+        Role::Checker.todo(problem).display()
+    ));
+}
+
+/// Says how a case with a wrong answer panics when the checks that the judge lacks are on.
+pub fn debug_panic(case: &Case, panic: &str) {
+    let is_overflow: bool = panic.contains("attempt to") && panic.contains("overflow");
+    let cause: &str = if is_overflow {
+        "an overflow"
+    } else {
+        "a failed check"
+    };
+    note(format_args!(
+        "\n{YELLOW}hint:{YELLOW:#} {cause} is the likely cause. With --debug, {} {}",
+        visible(&case.name),
+        cut_end(&visible(panic), 400)
+    ));
+}
+
+/// How many problems ended in which way.
+#[derive(Debug, Default)]
+pub struct Summary {
+    judged: BTreeMap<Verdict, Vec<ProblemId>>,
+    without_cases: usize,
+    not_tested: Vec<ProblemId>,
+}
+
+impl Summary {
+    /// Counts a problem. `None` is one that could not be tested.
+    pub fn add(&mut self, id: ProblemId, tested: Option<&Tested>) {
+        match tested {
+            None => self.not_tested.push(id),
+            Some(tested) if tested.cases.is_empty() && tested.verdict().is_pass() => {
+                self.without_cases += 1
+            }
+            Some(tested) => self.judged.entry(tested.verdict()).or_default().push(id),
+        }
+    }
+
+    /// Prints the counts, and names the problems that need work.
+    pub fn print(&self, layout: Layout) {
+        let mut groups: Vec<(String, usize, &[ProblemId])> = Vec::new();
+        for (&verdict, ids) in &self.judged {
+            groups.push((
+                styled(verdict, 0),
+                ids.len(),
+                if verdict.is_pass() { &[] } else { ids },
+            ));
+        }
+        groups.push(("with no cases".into(), self.without_cases, &[]));
+        groups.push((
+            format!("{RED}not tested{RED:#}"),
+            self.not_tested.len(),
+            &self.not_tested,
+        ));
+        groups.retain(|&(_, size, _)| size > 0);
+
+        let total: usize = groups.iter().map(|&(_, size, _)| size).sum();
+        let counts: Vec<String> = groups
+            .iter()
+            .map(|(label, size, _)| format!("{size} {label}"))
+            .collect();
+        let mut text: String = format!("\n{}: {}", count(total, "problem"), counts.join(", "));
+        for (label, size, ids) in groups.iter().filter(|(_, _, ids)| !ids.is_empty()) {
+            text += &format!("\n  {label}:");
+            text.extend(ids.iter().take(NAMED_PROBLEMS).map(|id| format!(" {id}")));
+            text += if *size > NAMED_PROBLEMS { " …" } else { "" };
+        }
+        match layout {
+            Layout::Json => note(text),
+            _ => result(text),
+        }
+    }
+}
+
+/// A verdict in its colour, padded to `columns`.
+pub(super) fn styled(verdict: Verdict, columns: usize) -> String {
+    let style: Style = match verdict {
+        Verdict::Accepted => GREEN,
+        Verdict::Ran => BOLD,
+        Verdict::HelperFailed => YELLOW,
+        _ => RED,
+    };
+    format!("{style}{verdict:columns$}{style:#}")
+}
+
+fn name_of(problem: &Problem) -> String {
+    match &problem.title {
+        Some(title) => format!("{} {}", problem.id, visible(title)),
+        None => problem.id.to_string(),
+    }
+}
+
+/// Time and memory: yellow past 3/4 of the limit, and red past all of it.
+fn figures(problem: &Problem, usage: Usage) -> String {
+    let style = |share: f64| match share {
+        ..=0.75 => Style::new(),
+        ..=1.0 => YELLOW,
+        _ => RED,
+    };
+    let megabytes: f64 = usage.resident_bytes as f64 / f64::from(1 << 20);
+    let time: Style = style(usage.cpu.div_duration_f64(problem.time_limit));
+    let memory: Style = style(megabytes / problem.memory_limit_mb as f64);
+    format!(
+        "{time}{:>6} ms{time:#}{memory}{megabytes:>7.1} MB{memory:#}",
+        milliseconds(usage)
+    )
+}
+
+/// Rounded up, so that a run which is past its limit never shows as being on it.
+fn milliseconds(usage: Usage) -> u128 {
+    usage.cpu.as_micros().div_ceil(1000)
+}

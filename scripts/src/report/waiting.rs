@@ -1,0 +1,38 @@
+//! What to say before a wait that only the user can end.
+
+use std::io::{self, IsTerminal, Write};
+
+use super::{DIM, note};
+use crate::workspace::Problem;
+
+/// Says that a program is about to read the keyboard, if it is.
+pub fn running(problem: &Problem) {
+    if io::stdin().is_terminal() {
+        let end: &str = if cfg!(windows) {
+            "Ctrl-Z and Enter"
+        } else {
+            "Ctrl-D"
+        };
+        note(format_args!(
+            "{DIM}Running {}. Type its input; {end} ends it.{DIM:#}",
+            problem.id
+        ));
+    }
+}
+
+/// Says that `--watch` is done for now.
+pub fn watching() {
+    note(format_args!(
+        "\n{DIM}Watching for changes. Ctrl-C ends.{DIM:#}"
+    ));
+}
+
+/// Sets a new round of `--watch` apart from the last one.
+pub fn fresh_screen() {
+    note("");
+    if io::stdout().is_terminal() {
+        // The stream drops this where escape sequences are unwanted.
+        let mut screen = anstream::stdout();
+        let _ = write!(screen, "\x1b[H\x1b[2J").and_then(|()| screen.flush());
+    }
+}

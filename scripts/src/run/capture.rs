@@ -1,0 +1,66 @@
+//! Keeps the start and the end of a stream of any length.
+
+use std::io::{self, PipeReader, Read, Write};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::Duration;
+
+/// How much is kept of each end.
+const KEPT_BYTES: usize = 64 << 10;
+
+/// A pipe that another thread is emptying, so that its writer never blocks.
+pub(super) struct Capture(Receiver<Vec<u8>>);
+
+impl Capture {
+    pub(super) fn start(pipe: PipeReader) -> Self {
+        let (sender, receiver) = mpsc::channel();
+        thread::spawn(move || sender.send(both_ends(pipe)));
+        Self(receiver)
+    }
+
+    /// The text, once the writer has ended. A child that escaped with the pipe cannot hang us.
+    pub(super) fn finish(self) -> String {
+        let bytes: Vec<u8> = self
+            .0
+            .recv_timeout(Duration::from_secs(5))
+            .unwrap_or_default();
+        String::from_utf8_lossy(&bytes).into_owned()
+    }
+}
+
+fn both_ends(mut stream: impl Read) -> Vec<u8> {
+    let mut head: Vec<u8> = Vec::new();
+    let mut tail = Tail::default();
+    // A pipe that fails has nothing more to give.
+    let _ = stream
+        .by_ref()
+        .take(KEPT_BYTES as u64)
+        .read_to_end(&mut head);
+    let _ = io::copy(&mut stream, &mut tail);
+    if tail.is_cut {
+        head.extend("\n…\n".bytes());
+    }
+    head.extend(tail.bytes);
+    head
+}
+
+#[derive(Default)]
+struct Tail {
+    bytes: Vec<u8>,
+    is_cut: bool,
+}
+
+impl Write for Tail {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.bytes.extend_from_slice(bytes);
+        if self.bytes.len() > 2 * KEPT_BYTES {
+            self.bytes.drain(..self.bytes.len() - KEPT_BYTES);
+            self.is_cut = true;
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,148 @@
+//! Keeps a list of our processes and scratch folders, so that an interrupt can remove them all.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
+use std::time::{Duration, Instant};
+use std::{fs, io, mem, thread};
+
+use anyhow::{Context, Result};
+
+use crate::platform::{self, Caps, Exit, Ground, Process, Usage};
+use crate::workspace::Workspace;
+
+/// A scratch folder this old was left by a run that was killed outright.
+const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
+
+struct Live {
+    children: Vec<Arc<Child>>,
+    folders: Vec<PathBuf>,
+}
+
+impl Live {
+    fn lock() -> MutexGuard<'static, Self> {
+        static LIVE: Mutex<Live> = Mutex::new(Live {
+            children: Vec::new(),
+            folders: Vec::new(),
+        });
+        static HANDLER: Once = Once::new();
+        // Without a handler we can still judge; only an interrupt would be untidy.
+        HANDLER.call_once(|| drop(platform::on_interrupt(remove_everything)));
+        LIVE.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn kill_strays(&self) {
+        platform::kill_strays(|id| self.children.iter().any(|child| child.process.id() == id));
+    }
+}
+
+fn remove_everything() {
+    let live = Live::lock();
+    live.children.iter().for_each(|child| child.process.kill());
+    let start = Instant::now();
+    let has_ended = |child: &Arc<Child>| child.has_ended.load(Ordering::Acquire);
+    while !live.children.iter().all(has_ended) && start.elapsed() < Duration::from_secs(2) {
+        thread::sleep(Duration::from_millis(1));
+    }
+    live.kill_strays();
+    for folder in &live.folders {
+        // Its owner may be adding a file at this very moment.
+        let _ = fs::remove_dir_all(folder).or_else(|_| fs::remove_dir_all(folder));
+    }
+    // The lock is kept, so that no thread starts anything more or reports a killed run.
+    mem::forget(live);
+}
+
+/// A process that an interrupt will kill.
+pub(super) struct Child {
+    process: Process,
+    has_ended: AtomicBool,
+}
+
+impl Child {
+    /// Takes `command`, so that our copies of its pipes are closed once it runs.
+    pub(super) fn spawn(
+        mut command: Command,
+        caps: Option<Caps>,
+        ground: Ground,
+    ) -> Result<Arc<Self>> {
+        let mut live = Live::lock();
+        let process = Process::spawn(&mut command, caps, ground)
+            .with_context(|| format!("cannot run {}", command.get_program().display()))?;
+        let child = Arc::new(Self {
+            process,
+            has_ended: AtomicBool::new(false),
+        });
+        live.children.push(Arc::clone(&child));
+        Ok(child)
+    }
+
+    pub(super) fn process(&self) -> &Process {
+        &self.process
+    }
+
+    pub(super) fn wait(&self) -> io::Result<()> {
+        let result = self.process.wait();
+        self.has_ended.store(true, Ordering::Release);
+        result
+    }
+
+    pub(super) fn reap(self: Arc<Self>) -> io::Result<(Exit, Usage)> {
+        let mut live = Live::lock();
+        live.children.retain(|other| !Arc::ptr_eq(other, &self));
+        let result = self.process.reap();
+        live.kill_strays();
+        result
+    }
+}
+
+/// A temporary folder that is removed when dropped, and at an interrupt.
+#[derive(Debug)]
+pub struct Scratch(PathBuf);
+
+impl Scratch {
+    /// Where a workspace's scratch folders go: beside the cache, so files can move between them.
+    pub fn home(workspace: &Workspace) -> PathBuf {
+        workspace.cache_dir().join("scratch")
+    }
+
+    /// Makes an empty folder in `home`.
+    pub fn new(home: &Path) -> Result<Self> {
+        static SWEEP: Once = Once::new();
+        SWEEP.call_once(|| remove_abandoned(home));
+        let mut live = Live::lock();
+        let folder: PathBuf = fs::create_dir_all(home)
+            .and_then(|()| tempfile::tempdir_in(home))
+            .with_context(|| format!("cannot make a folder in {}", home.display()))?
+            .keep();
+        live.folders.push(folder.clone());
+        Ok(Self(folder))
+    }
+
+    /// The folder.
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// The path of a file in the folder.
+    pub fn join(&self, name: &str) -> PathBuf {
+        self.0.join(name)
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir_all(&self.0);
+        Live::lock().folders.retain(|folder| *folder != self.0);
+    }
+}
+
+fn remove_abandoned(home: &Path) {
+    for entry in fs::read_dir(home).into_iter().flatten().flatten() {
+        let modified = entry.metadata().and_then(|folder| folder.modified());
+        if modified.is_ok_and(|time| time.elapsed().unwrap_or_default() > ABANDONED_AFTER) {
+            let _ = fs::remove_dir_all(entry.path());
+        }
+    }
+}

@@ -1,0 +1,198 @@
+//! Runs a solution and an interactor against each other, and keeps the end of what they said.
+//!
+//! When one of them fails, the other soon fails too, and which is seen first is a race. So blame
+//! follows cause, not time. Everything passes through us: neither side ever meets a broken pipe,
+//! and the interactor learns that a failed solution is gone only when it asks for more than the
+//! solution said. If it objects before that, its objection stands.
+
+use std::collections::VecDeque;
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::process::Command;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::limits::Watchdog;
+use super::{Limits, Run, Stop, in_background};
+
+const KEPT_LINES: usize = 20;
+const KEPT_LINE_BYTES: usize = 400;
+/// Where the system cannot tell, an interactor that is idle this long is waiting for input.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+/// A side of the dialogue.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Speaker {
+    Solution,
+    Interactor,
+}
+
+/// The start of one line of the dialogue.
+#[derive(Debug, Clone)]
+pub struct Line {
+    /// Its place in the dialogue, from 1.
+    pub number: u64,
+    /// Who said it.
+    pub speaker: Speaker,
+    /// What was said, without the newline.
+    pub text: Vec<u8>,
+}
+
+/// How a dialogue went.
+#[derive(Debug)]
+pub struct Dialogue {
+    /// The solution's run.
+    pub solution: Run,
+    /// The interactor's run.
+    pub interactor: Run,
+    /// Whether the solution failed and left the interactor waiting, whose opinion is then void.
+    pub solution_broke_off: bool,
+    /// The last lines.
+    pub lines: Vec<Line>,
+}
+
+/// What the threads of one dialogue know of each other.
+#[derive(Default)]
+struct State {
+    solution: Side,
+    interactor: Side,
+    /// The interactor's input, once the solution's last word is in it. Dropping it hangs up.
+    open_line: Option<PipeWriter>,
+    solution_broke_off: bool,
+    lines: VecDeque<Line>,
+    last_line_is_open: bool,
+}
+
+#[derive(Default)]
+struct Side {
+    work: Duration,
+    said_bytes: u64,
+    /// `None` while it runs.
+    succeeded: Option<bool>,
+}
+
+#[derive(Clone, Default)]
+struct Shared(Arc<Mutex<State>>);
+
+impl Shared {
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Runs both programs, each with its limits, with the output of one as the input of the other.
+pub fn converse(
+    (mut solution, solution_limits): (Command, Limits),
+    (mut interactor, interactor_limits): (Command, Limits),
+) -> Result<Dialogue> {
+    let shared = Shared::default();
+    connect(&mut solution, &mut interactor, Speaker::Solution, &shared)?;
+    connect(&mut interactor, &mut solution, Speaker::Interactor, &shared)?;
+    let (solution, interactor) = thread::scope(|scope| {
+        let interactor = scope.spawn(|| run_interactor(interactor, interactor_limits, &shared));
+        let solution = run_solution(solution, solution_limits, &shared);
+        (solution, interactor.join().expect("no panic in a run"))
+    });
+    let mut state = shared.lock();
+    Ok(Dialogue {
+        solution: solution?,
+        interactor: interactor?,
+        solution_broke_off: state.solution_broke_off,
+        lines: state.lines.drain(..).collect(),
+    })
+}
+
+fn run_solution(command: Command, limits: Limits, shared: &Shared) -> Result<Run> {
+    let mut watchdog = Watchdog::new(limits);
+    let run = in_background(command, Some(limits.caps()), |process| {
+        let mut state = shared.lock();
+        state.solution.work = watchdog.work;
+        if state.interactor.succeeded == Some(false) {
+            Some(Stop::Dismissed)
+        } else if state.solution.said_bytes > limits.output_bytes {
+            Some(Stop::Output)
+        } else {
+            watchdog.check(process, state.interactor.work)
+        }
+    });
+    shared.lock().solution.succeeded = Some(run.as_ref().is_ok_and(Run::succeeded));
+    run
+}
+
+fn run_interactor(command: Command, limits: Limits, shared: &Shared) -> Result<Run> {
+    let mut watchdog = Watchdog::new(limits);
+    let mut idle_at_last_word: Option<Duration> = None;
+    let run = in_background(command, Some(limits.caps()), |process| {
+        let mut state = shared.lock();
+        state.interactor.work = watchdog.work;
+        if let (Some(succeeded), Some(_)) = (state.solution.succeeded, &state.open_line) {
+            let waited = watchdog.idle - *idle_at_last_word.get_or_insert(watchdog.idle);
+            if succeeded || process.is_reading_input() || waited >= PATIENCE {
+                state.solution_broke_off = !succeeded;
+                state.open_line = None;
+            }
+        }
+        watchdog.check(process, state.solution.work)
+    });
+    shared.lock().interactor.succeeded = Some(run.as_ref().is_ok_and(Run::succeeded));
+    run
+}
+
+/// Starts a thread that carries what `from` prints over to `to`.
+fn connect(from: &mut Command, to: &mut Command, speaker: Speaker, shared: &Shared) -> Result<()> {
+    let ((source, stdout), (stdin, mut sink)) = (io::pipe()?, io::pipe()?);
+    from.stdout(stdout);
+    to.stdin(stdin);
+    let shared: Shared = shared.clone();
+    thread::spawn(move || {
+        relay(source, &mut sink, speaker, &shared);
+        if speaker == Speaker::Solution {
+            shared.lock().open_line = Some(sink);
+        }
+    });
+    Ok(())
+}
+
+fn relay(mut source: PipeReader, sink: &mut PipeWriter, speaker: Speaker, shared: &Shared) {
+    let mut buffer: Vec<u8> = vec![0; 64 << 10];
+    loop {
+        let said: &[u8] = match source.read(&mut buffer) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+            Ok(0) | Err(_) => return,
+            Ok(length) => &buffer[..length],
+        };
+        shared.lock().record(speaker, said);
+        // If the listener has gone, the speaker may still finish.
+        let _ = sink.write_all(said);
+    }
+}
+
+impl State {
+    fn record(&mut self, speaker: Speaker, said: &[u8]) {
+        match speaker {
+            Speaker::Solution => self.solution.said_bytes += said.len() as u64,
+            Speaker::Interactor => self.interactor.said_bytes += said.len() as u64,
+        }
+        for piece in said.split_inclusive(|&byte| byte == b'\n') {
+            let last: Option<&Line> = self.lines.back();
+            if !(self.last_line_is_open && last.is_some_and(|line| line.speaker == speaker)) {
+                self.lines.push_back(Line {
+                    number: last.map_or(1, |line| line.number + 1),
+                    speaker,
+                    text: Vec::new(),
+                });
+            }
+            if self.lines.len() > KEPT_LINES {
+                self.lines.pop_front();
+            }
+            self.last_line_is_open = !piece.ends_with(b"\n");
+            if let Some(Line { text, .. }) = self.lines.back_mut() {
+                let piece: &[u8] = piece.strip_suffix(b"\n").unwrap_or(piece);
+                text.extend(piece.iter().take(KEPT_LINE_BYTES - text.len()));
+            }
+        }
+    }
+}

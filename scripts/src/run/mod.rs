@@ -1,0 +1,152 @@
+//! The fourth stage: runs a program under limits, and tells how it ended and what it used.
+//!
+//! Whatever happens, Ctrl-C included, no process and no [`Scratch`] folder is left behind.
+
+mod capture;
+mod cleanup;
+mod dialogue;
+mod limits;
+
+use std::fs::File;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+use std::{io, thread};
+
+use anyhow::{Context, Result};
+
+use crate::platform::{Caps, Exit, Ground, Process, Usage};
+use capture::Capture;
+use cleanup::Child;
+use limits::Watchdog;
+
+pub use cleanup::Scratch;
+pub use dialogue::{Dialogue, Line, Speaker, converse};
+pub use limits::{Limits, Stop};
+
+/// A finished run of a program.
+#[derive(Debug, Clone)]
+pub struct Run {
+    /// How it ended.
+    pub exit: Exit,
+    /// Why it was killed or, had it been seen in time, would have been.
+    pub stopped: Option<Stop>,
+    /// What it used.
+    pub usage: Usage,
+    /// Its standard error, without the middle if that was long.
+    pub stderr: String,
+}
+
+impl Run {
+    /// The exit code of a program that ended by itself.
+    pub fn code(&self) -> Option<i32> {
+        match self.exit {
+            Exit::Code(code) if self.stopped.is_none() => Some(code),
+            _ => None,
+        }
+    }
+
+    /// Whether it ended by itself, with exit code 0.
+    pub fn succeeded(&self) -> bool {
+        self.code() == Some(0)
+    }
+}
+
+/// Runs `command` with files for its standard input and output, as the judge does.
+pub fn with_files(
+    mut command: Command,
+    input: Option<&Path>,
+    output: &Path,
+    limits: Limits,
+) -> Result<Run> {
+    command.stdin(match input {
+        Some(path) => File::open(path)
+            .with_context(|| format!("cannot read {}", path.display()))?
+            .into(),
+        None => Stdio::null(),
+    });
+    let output: File =
+        File::create(output).with_context(|| format!("cannot write {}", output.display()))?;
+    command.stdout(output.try_clone()?);
+    let flooded = || {
+        let size: u64 = output.metadata().map_or(0, |file| file.len());
+        (size > limits.output_bytes).then_some(Stop::Output)
+    };
+    let mut watchdog = Watchdog::new(limits);
+    let mut run: Run = in_background(command, Some(limits.caps()), |process| {
+        flooded().or_else(|| watchdog.check(process, Duration::ZERO))
+    })?;
+    run.stopped = flooded().or(run.stopped);
+    Ok(run)
+}
+
+/// Runs `command` on our own terminal. Someone may be typing, so only its memory is limited.
+pub fn attached(command: Command, limits: Limits) -> Result<Run> {
+    let caps = Caps {
+        cpu: None,
+        ..limits.caps()
+    };
+    supervise(command, Some(caps), Ground::Fore, |process| {
+        limits
+            .is_far_over_memory(process.sample())
+            .then_some(Stop::Memory)
+    })
+}
+
+/// Runs a trusted program, such as a compiler, without limits.
+pub fn tool(mut command: Command) -> Result<Run> {
+    command.stdin(Stdio::null()).stdout(Stdio::null());
+    in_background(command, None, |_| None)
+}
+
+/// Like [`supervise`], and keeps the standard error.
+fn in_background(
+    mut command: Command,
+    caps: Option<Caps>,
+    watch: impl FnMut(&Process) -> Option<Stop> + Send,
+) -> Result<Run> {
+    let (reader, writer) = io::pipe()?;
+    command.stderr(writer).env_remove("RUST_BACKTRACE");
+    let stderr = Capture::start(reader);
+    let run: Run = supervise(command, caps, Ground::Back, watch)?;
+    Ok(Run {
+        stderr: stderr.finish(),
+        ..run
+    })
+}
+
+/// Runs `command` to its end, and kills it as soon as `watch` gives a reason.
+fn supervise(
+    command: Command,
+    caps: Option<Caps>,
+    ground: Ground,
+    mut watch: impl FnMut(&Process) -> Option<Stop> + Send,
+) -> Result<Run> {
+    const TICK: Duration = Duration::from_millis(5);
+
+    let child = Child::spawn(command, caps, ground)?;
+    let process: &Process = child.process();
+    let (running, ended) = mpsc::channel::<()>();
+    let mut stopped: Option<Stop> = None;
+    thread::scope(|scope| {
+        let stopped = &mut stopped;
+        scope.spawn(move || {
+            while stopped.is_none() && ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+                *stopped = watch(process);
+            }
+            // Also after a natural end, for the children that it left.
+            process.kill();
+        });
+        let result = child.wait();
+        drop(running);
+        result
+    })?;
+    let (exit, usage) = child.reap()?;
+    Ok(Run {
+        exit,
+        stopped,
+        usage,
+        stderr: String::new(),
+    })
+}
