@@ -27,6 +27,7 @@ Examples:
 
 `baek help COMMAND` has more. This tool is unofficial, and never logs in, fetches or posts.";
 mod run;
+mod stress;
 mod test;
 
 /// Judge Rust solutions to Baekjoon problems locally, and bundle each into one file to submit.
@@ -37,6 +38,7 @@ enum Command {
     Listen(listen::Args),
     Test(test::Args),
     Run(run::Args),
+    Stress(stress::Args),
     Bundle(bundle::Args),
     Case(case::Args),
     Init(init::Args),
@@ -68,6 +70,7 @@ pub fn main() -> Result<Status> {
         Command::Listen(args) => listen::run(&args),
         Command::Test(args) => test::run(&args),
         Command::Run(args) => run::run(&args),
+        Command::Stress(args) => stress::run(&args),
         Command::Bundle(args) => bundle::run(&args),
         Command::Case(args) => case::run(&args),
         Command::Init(args) => init::run(&args),

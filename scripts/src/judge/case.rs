@@ -130,14 +130,14 @@ impl<'a> Judge<'a> {
             output: scratch.join("baek-output"),
             scratch,
         };
-        let mut outcome: Outcome = match &self.interactor {
+        let outcome: Outcome = match &self.interactor {
             Some(interactor) => self.interactively(interactor, &files)?,
             None => self.in_one_go(&files)?,
         };
-        if !outcome.verdict.is_pass() {
-            outcome.input = Some(Preview::of(&files.input)?);
+        match outcome.verdict.is_pass() {
+            true => Ok(outcome),
+            false => Ok(outcome.with_input(&files.input)?),
         }
-        Ok(outcome)
     }
 
     fn in_one_go(&self, files: &Files) -> Result<Outcome> {
@@ -176,8 +176,8 @@ impl<'a> Judge<'a> {
         let mut dialogue: Dialogue = run::converse((solution, limits), (command, its_limits))?;
         dialogue.solution.stderr = self.solution.relocate(&dialogue.solution.stderr);
 
-        let ruled: Outcome = ruling(interactor, &dialogue.interactor, its_limits)
-            .or_else(|broken| Broken::outcome(broken.into()))?;
+        let ruled: Outcome =
+            ruling(interactor, &dialogue.interactor, its_limits).unwrap_or_else(Outcome::from);
         let is_content: bool = ruled.verdict == Verdict::Accepted;
         let mut outcome: Outcome =
             match (Outcome::of_fault(&dialogue.solution, limits), &self.checker) {

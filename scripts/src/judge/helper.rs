@@ -123,8 +123,13 @@ impl Broken {
 
     /// The FAIL that `error` stands for; any other error is passed on.
     pub(super) fn outcome(error: anyhow::Error) -> Result<Outcome> {
-        let broken: Self = error.downcast()?;
-        Ok(Outcome::new(Verdict::HelperFailed, broken.to_string()))
+        error.downcast::<Self>().map(Outcome::from)
+    }
+}
+
+impl From<Broken> for Outcome {
+    fn from(broken: Broken) -> Self {
+        Self::new(Verdict::HelperFailed, broken.to_string())
     }
 }
 

@@ -1,6 +1,7 @@
 //! Verdicts, and how a run of the solution earns one.
 
-use std::fmt;
+use std::path::Path;
+use std::{fmt, io};
 
 use crate::compare::{Difference, Preview};
 use crate::platform::{Exit, Usage};
@@ -145,6 +146,14 @@ impl Outcome {
             (Verdict::RuntimeError, cause)
         };
         Some(Self::new(verdict, reason))
+    }
+
+    /// Adds the start of the input.
+    pub fn with_input(self, input: &Path) -> io::Result<Self> {
+        Ok(Self {
+            input: Some(Preview::of(input)?),
+            ..self
+        })
     }
 
     /// Adds what `run`, the solution's, used and said.

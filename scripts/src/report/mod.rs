@@ -4,6 +4,7 @@
 mod evidence;
 pub mod intake;
 mod progress;
+pub mod stress;
 mod text;
 mod verdicts;
 mod waiting;

@@ -1,0 +1,319 @@
+//! Hunts for a small input that breaks a solution.
+//!
+//! Trials are numbered, each has its own seed and size, and their results are taken in order. So
+//! the same plan finds the same input, however the threads are scheduled.
+
+mod files;
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use anyhow::{Result, bail};
+
+use super::case::beside_others;
+use super::helper::{Broken, helper_limits};
+use super::{Judge, Outcome, Program, Role, Verdict};
+use crate::build::Builder;
+use crate::compare::{Author, tidy};
+use crate::parallel;
+use crate::run::{self, Limits, Run, Scratch, Stop};
+use crate::workspace::{Case, Problem};
+
+pub use files::{missing_helpers, offer_starter};
+
+/// The SIZE at which a generator gives the problem's largest inputs.
+const LARGEST_SIZE: u32 = 100;
+/// How many more inputs are generated, after a failure, in search of a smaller one.
+const SHRINKING_TRIALS: usize = 500;
+
+/// Which inputs to try.
+#[derive(Debug, Clone, Copy)]
+pub struct Plan {
+    /// How many.
+    pub runs: usize,
+    /// The seed of the first; each later one has the next number.
+    pub seed: u64,
+}
+
+/// The arguments of one call of the generator.
+#[derive(Debug, Clone, Copy)]
+#[allow(missing_docs)]
+pub struct Trial {
+    pub seed: u64,
+    pub size: u32,
+}
+
+/// How far a hunt has come.
+#[derive(Debug, Clone, Copy)]
+pub struct Progress {
+    /// The trials done in this phase.
+    pub done: usize,
+    /// The trials of this phase.
+    pub total: usize,
+    /// The SIZE that it has reached.
+    pub size: u32,
+    /// The length of the smallest failing input, once there is one.
+    pub smallest_bytes: Option<u64>,
+}
+
+/// How a hunt ended.
+#[derive(Debug)]
+pub enum Hunt {
+    /// The solution passed this many runs.
+    Passed {
+        /// How many.
+        runs: usize,
+        /// The SIZE at which the reference ran out of time or memory, if that ended the hunt.
+        too_hard_at: Option<u32>,
+    },
+    /// A helper broke: on this trial, or else before the first.
+    Broken(Option<Trial>, Outcome),
+    /// The solution failed.
+    Found(Finding),
+}
+
+/// The smallest input that was seen to break the solution.
+#[derive(Debug)]
+pub struct Finding {
+    /// The run that failed first, from 1.
+    pub first_run: usize,
+    /// The length of that run's input.
+    pub first_bytes: u64,
+    /// Where the smallest input came from.
+    pub trial: Trial,
+    /// How the solution fared on it.
+    pub outcome: Outcome,
+    /// The case that it is saved as.
+    pub case: Case,
+}
+
+/// Tries `solution` on generated inputs, and saves the smallest that it fails as a case.
+pub fn hunt(
+    builder: &Builder,
+    problem: &Problem,
+    solution: &Program,
+    plan: Plan,
+    mut progress: impl FnMut(Progress),
+) -> Result<Hunt> {
+    let hunter: Hunter = match Hunter::new(builder, problem, solution, plan) {
+        Ok(hunter) => hunter,
+        Err(error) => return Ok(Hunt::Broken(None, Broken::outcome(error)?)),
+    };
+    let (passed, end) = hunter.search(&mut progress)?;
+    let (runs, trial) = (passed, hunter.trial(passed, LARGEST_SIZE));
+    match end {
+        Ending::Pass => Ok(Hunt::Passed {
+            runs,
+            too_hard_at: None,
+        }),
+        Ending::TooHard => Ok(Hunt::Passed {
+            runs,
+            too_hard_at: Some(trial.size),
+        }),
+        Ending::Broken(outcome) => Ok(Hunt::Broken(Some(trial), outcome)),
+        Ending::Failure(first) => {
+            let first_bytes: u64 = first.bytes;
+            let smallest: Failure = hunter.shrink(first, &mut progress);
+            Ok(Hunt::Found(Finding {
+                first_run: passed + 1,
+                first_bytes,
+                case: files::save(problem, &smallest.input, smallest.expected.as_deref())?,
+                trial: smallest.trial,
+                outcome: smallest.outcome,
+            }))
+        }
+    }
+}
+
+/// The SIZE of trial `index` of `count`. It rises by a constant factor from 1 to `largest`, so that
+/// most trials are small, where they are quick and a failure is easy to read.
+fn size_of_trial(index: usize, count: usize, largest: u32) -> u32 {
+    let share: f64 = index as f64 / count.saturating_sub(1).max(1) as f64;
+    (f64::from(largest).powf(share).round() as u32).min(largest)
+}
+
+/// How one trial ended.
+enum Ending {
+    Pass,
+    /// The reference cannot solve an input this large.
+    TooHard,
+    Broken(Outcome),
+    Failure(Failure),
+}
+
+struct Failure {
+    trial: Trial,
+    outcome: Outcome,
+    bytes: u64,
+    input: PathBuf,
+    expected: Option<PathBuf>,
+    /// Holds the two files.
+    _scratch: Scratch,
+}
+
+struct Hunter<'a> {
+    plan: Plan,
+    judge: Judge<'a>,
+    generator: Program,
+    reference: Option<Program>,
+    limits: Limits,
+}
+
+impl<'a> Hunter<'a> {
+    fn new(
+        builder: &Builder,
+        problem: &'a Problem,
+        solution: &'a Program,
+        plan: Plan,
+    ) -> Result<Self> {
+        let Some(generator) = Role::Generator.build(builder, problem)? else {
+            bail!("{} has no generator; add one", problem.cases_dir.display());
+        };
+        Ok(Self {
+            plan,
+            generator,
+            reference: Role::Reference.build(builder, problem)?,
+            judge: Judge::new(builder, problem, solution)?,
+            limits: helper_limits(problem),
+        })
+    }
+
+    /// The plan's own trials come first, and those for shrinking follow them.
+    fn trial(&self, index: usize, largest: u32) -> Trial {
+        Trial {
+            seed: self.plan.seed.wrapping_add(index as u64),
+            size: match index.checked_sub(self.plan.runs) {
+                None => size_of_trial(index, self.plan.runs, largest),
+                Some(index) => size_of_trial(index, SHRINKING_TRIALS, largest),
+            },
+        }
+    }
+
+    /// How many trials pass, and how the next one ends.
+    fn search(&self, progress: &mut impl FnMut(Progress)) -> Result<(usize, Ending)> {
+        let (total, mut done): (usize, usize) = (self.plan.runs, 0);
+        let job = |index: usize| self.attempt(self.trial(index, LARGEST_SIZE), u64::MAX);
+        let end = parallel::in_order(total, self.judge.workers(), job, |ending| {
+            if !matches!(ending, Ok(Ending::Pass)) {
+                return ControlFlow::Break(ending);
+            }
+            let size: u32 = self.trial(done, LARGEST_SIZE).size;
+            done += 1;
+            progress(Progress {
+                done,
+                total,
+                size,
+                smallest_bytes: None,
+            });
+            ControlFlow::Continue(())
+        });
+        Ok((done, end.unwrap_or(Ok(Ending::Pass))?))
+    }
+
+    /// Asks the generator for more inputs, which keeps them valid, and judges the shorter ones.
+    /// Nothing that goes wrong here may cost us the failure that we have.
+    fn shrink(&self, mut smallest: Failure, progress: &mut impl FnMut(Progress)) -> Failure {
+        let (largest, to_beat) = (smallest.trial.size, AtomicU64::new(smallest.bytes));
+        let trial = |index: usize| self.trial(self.plan.runs + index, largest);
+        let job = |index: usize| self.attempt(trial(index), to_beat.load(Ordering::Relaxed));
+        let (total, mut done): (usize, usize) = (SHRINKING_TRIALS, 0);
+        parallel::in_order(total, self.judge.workers(), job, |ending| {
+            match ending {
+                Ok(Ending::Failure(failure)) if failure.bytes < smallest.bytes => {
+                    smallest = failure
+                }
+                Ok(Ending::Pass | Ending::Failure(_)) => {}
+                Ok(Ending::TooHard | Ending::Broken(_)) | Err(_) => return ControlFlow::Break(()),
+            }
+            to_beat.store(smallest.bytes, Ordering::Relaxed);
+            let (size, smallest_bytes) = (trial(done).size, Some(smallest.bytes));
+            done += 1;
+            progress(Progress {
+                done,
+                total,
+                size,
+                smallest_bytes,
+            });
+            ControlFlow::Continue(())
+        });
+        smallest
+    }
+
+    /// Generates an input and, if it is shorter than `to_beat`, judges it.
+    fn attempt(&self, trial: Trial, to_beat: u64) -> Result<Ending> {
+        let scratch = Scratch::new(&self.judge.scratch_home)?;
+        let run_helper =
+            |command: Command, input: Option<&PathBuf>, output: &PathBuf| -> Result<Run> {
+                beside_others(|| {
+                    run::with_files(command, input.map(PathBuf::as_path), output, self.limits)
+                })
+            };
+        let broken =
+            |helper: &Program, run: &Run| Outcome::from(Broken::by(helper, run, self.limits));
+
+        let mut command: Command = self.generator.command(scratch.path());
+        command.args([trial.seed.to_string(), trial.size.to_string()]);
+        let run: Run = run_helper(command, None, &scratch.join("generated"))?;
+        if !run.succeeded() {
+            return Ok(Ending::Broken(broken(&self.generator, &run)));
+        }
+        let input: PathBuf = tidy(
+            &scratch.join("generated"),
+            Author::Person,
+            scratch.join("input"),
+        )?;
+        let bytes: u64 = input.metadata()?.len();
+        if bytes >= to_beat {
+            return Ok(Ending::Pass);
+        }
+
+        let mut expected: Option<PathBuf> = None;
+        if let Some(reference) = &self.reference {
+            let command: Command = reference.command(scratch.path());
+            let run: Run = run_helper(command, Some(&input), &scratch.join("solved"))?;
+            if trial.size > 1 && matches!(run.stopped, Some(Stop::Time | Stop::Memory)) {
+                return Ok(Ending::TooHard);
+            } else if !run.succeeded() {
+                return Ok(Ending::Broken(broken(reference, &run).with_input(&input)?));
+            }
+            expected = Some(tidy(
+                &scratch.join("solved"),
+                Author::Person,
+                scratch.join("answer"),
+            )?);
+        }
+
+        let outcome: Outcome =
+            self.judge
+                .case(&input, expected.as_deref(), self.judge.workers() > 1)?;
+        Ok(match outcome.verdict {
+            Verdict::Accepted | Verdict::Ran => Ending::Pass,
+            Verdict::HelperFailed => Ending::Broken(outcome),
+            _ => Ending::Failure(Failure {
+                trial,
+                outcome,
+                bytes,
+                input,
+                expected,
+                _scratch: scratch,
+            }),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::size_of_trial;
+
+    #[test]
+    fn sizes_rise_from_one_to_the_largest_and_half_are_tiny() {
+        let sizes: Vec<u32> = (0..1000)
+            .map(|index| size_of_trial(index, 1000, 100))
+            .collect();
+        assert!(sizes.is_sorted());
+        assert_eq!((sizes[0], sizes[500], sizes[999]), (1, 10, 100));
+        assert_eq!(size_of_trial(0, 1, 100), 1);
+    }
+}

@@ -1,0 +1,72 @@
+//! What `stress` says.
+
+use std::path::Path;
+
+use super::text::count;
+use super::verdicts::styled;
+use super::{BOLD, Bar, explain, note, result, warning};
+use crate::judge::stress::{Hunt, Plan, Progress, Trial};
+use crate::judge::{Role, Verdict};
+use crate::workspace::{ProblemId, Workspace};
+
+/// Says that a helper is needed, and where to start on it.
+pub fn missing(workspace: &Workspace, role: Role, starter: &Path) {
+    let path = workspace.relative(starter).display();
+    note(format_args!(
+        "It needs {BOLD}the {role}{BOLD:#}: write {role}.rs, .py or .cpp, starting from {path}"
+    ));
+}
+
+/// Moves the bar on.
+pub fn progress(bar: &mut Bar, progress: Progress) {
+    let label: String = match progress.smallest_bytes {
+        None => format!("SIZE {}", progress.size),
+        Some(bytes) => format!("failed; looking for less than {bytes} bytes"),
+    };
+    bar.set(progress.done, progress.total, &label);
+}
+
+/// Tells how a hunt ended, and how to repeat it.
+pub fn hunted(workspace: &Workspace, id: ProblemId, plan: Plan, hunt: &Hunt) {
+    let call = |trial: &Trial| format!("`generator {} {}`", trial.seed, trial.size);
+    match hunt {
+        Hunt::Passed { runs, too_hard_at } => {
+            let verdict: String = styled(Verdict::Accepted, 0);
+            result(format_args!(
+                "{verdict} on {}",
+                count(*runs, "generated input")
+            ));
+            if let Some(size) = too_hard_at {
+                warning(format_args!(
+                    "the reference ran out of time or memory at SIZE {size}, so nothing larger was tried"
+                ));
+            }
+        }
+        Hunt::Broken(trial, outcome) => {
+            explain(
+                &trial.as_ref().map_or(format!("problem {id}"), call),
+                outcome,
+            );
+            result("");
+        }
+        Hunt::Found(finding) => {
+            let (run, bytes) = (finding.first_run, finding.first_bytes as usize);
+            result(format_args!(
+                "Run {run} of {} failed, on an input of {}. The smallest failure found:",
+                plan.runs,
+                count(bytes, "byte")
+            ));
+            explain(&call(&finding.trial), &finding.outcome);
+            let path = workspace.relative(&finding.case.input).display();
+            result(format_args!("\nSaved as {BOLD}{path}{BOLD:#}"));
+            result(format_args!(
+                "Retest: baek test {id} --case {}",
+                finding.case.name
+            ));
+        }
+    }
+    result(format_args!(
+        "Repeat: baek stress {id} --seed {} --runs {}",
+        plan.seed, plan.runs
+    ));
+}
