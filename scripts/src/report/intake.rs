@@ -45,14 +45,20 @@ pub fn started(task: &Task, started: &Started) {
             from.as_deref().unwrap_or("unset")
         ));
     }
-    for backup in &started.backups {
+    for backup in &started.cases.backups {
         warning(format_args!(
             "a sample said something else before; that is kept as {}",
             shown(backup)
         ));
     }
+    if let Some(leftover) = &started.cases.leftover {
+        note(format_args!(
+            "Kept {}, although the problem has no such sample.",
+            shown(leftover)
+        ));
+    }
     task.caveats.iter().for_each(warning);
-    match &started.wanted {
+    match &started.cases.wanted {
         Some((Helper::Checker, advice)) => warning(format_args!(
             "this problem has a special judge, so a checker is needed; see {}",
             shown(advice)
@@ -61,7 +67,7 @@ pub fn started(task: &Task, started: &Started) {
             "this problem is interactive, so an interactor is needed, and its transcripts are not cases; see {}",
             shown(advice)
         )),
-        None if started.samples < task.samples.len() => {
+        None if started.cases.samples < task.samples.len() => {
             note("This problem is interactive, so its transcripts are not stored as cases.");
         }
         None if started.is_new && task.origin == Origin::Number => note(format_args!(
@@ -85,7 +91,7 @@ fn facts(task: &Task, started: &Started) -> String {
             Judging::Tolerance(tolerance) => Some(format!("errors up to {tolerance:e}")),
             _ => None,
         },
-        Some(count(started.samples, "sample")),
+        Some(count(started.cases.samples, "sample")),
     ];
     let facts: Vec<String> = facts.into_iter().flatten().collect();
     format!(": {}", facts.join(", "))

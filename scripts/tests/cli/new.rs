@@ -129,6 +129,7 @@ fn a_second_run_refreshes_the_facts_and_keeps_the_users_work() {
     sandbox.write(SOLUTION, "my solution");
     sandbox.write("testcases/99001/mine.in", "my case");
     sandbox.write("testcases/99001/sample-2.in", "my edit");
+    sandbox.write("testcases/99001/sample-3.in", "my addition");
 
     let page = Page {
         time: "2 초",
@@ -138,6 +139,7 @@ fn a_second_run_refreshes_the_facts_and_keeps_the_users_work() {
     };
     new_from(&sandbox, page.html())
         .exits(0)
+        .says("Kept testcases/99001/sample-3.in")
         .says("time-limit-ms: 500 → 2000")
         .says("testcases/99001/sample-2.in.old1");
     assert_eq!(sandbox.read(MANIFEST), edited.replace("= 500", "= 2000"));
@@ -193,6 +195,24 @@ fn the_extension_does_not_undo_what_a_page_knew() {
         .says("transcripts");
     assert!(has_case_file(&sandbox, "interactor.todo"));
     assert!(!has_case_file(&sandbox, "sample-1.in"));
+}
+
+#[test]
+fn a_page_takes_back_the_unedited_transcripts_from_the_extension() {
+    let sandbox = Sandbox::new();
+    new_from(&sandbox, message().to_string()).exits(0);
+    sandbox.write("testcases/99001/sample-2.in", "my secret");
+    new_from(
+        &sandbox,
+        Page {
+            label: "interactive",
+            ..PAGE
+        }
+        .html(),
+    )
+    .exits(0);
+    assert!(!has_case_file(&sandbox, "sample-1.in") && !has_case_file(&sandbox, "sample-1.out"));
+    assert_eq!(sandbox.read("testcases/99001/sample-2.in"), "my secret");
 }
 
 #[test]

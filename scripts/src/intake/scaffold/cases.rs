@@ -3,12 +3,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use crate::files;
 use crate::intake::folder::{self, Contents};
 use crate::intake::text::same_but_for_blanks;
-use crate::intake::{Judging, Origin, Task};
+use crate::intake::{Judging, Origin, Sample, Task};
 use crate::workspace::Workspace;
 
 /// A program that the user has to write before a problem can be judged.
@@ -38,43 +38,37 @@ impl Helper {
     }
 }
 
-/// The part of [`super::Started`] that is about cases.
-#[derive(Debug)]
+/// What became of a task's samples. Paths are relative to the workspace.
+#[derive(Debug, Clone)]
 pub struct Stored {
+    /// How many are now cases.
     pub samples: usize,
+    /// The copies that were kept of sample files with other contents.
     pub backups: Vec<PathBuf>,
+    /// A file that is named like one more sample, which may be the user's own and so stays.
+    pub leftover: Option<PathBuf>,
+    /// The helper that has to be written before the problem can be judged, and the note about it.
     pub wanted: Option<(Helper, PathBuf)>,
 }
 
 pub fn store(workspace: &Workspace, task: &Task, has_tolerance: bool) -> Result<Stored> {
     let folder: PathBuf = workspace.cases_dir(task.id);
-    // The extension never tells that a problem is interactive, but an earlier page may have.
-    let is_interactive: bool = task.judging == Judging::Interactive
-        || Helper::Interactor.is_written(&folder)
-        || folder.join(Helper::Interactor.note().0).exists();
-    let samples = if is_interactive {
-        &[]
-    } else {
-        &task.samples[..]
-    };
     let wanted: Option<Helper> = match task.judging {
         Judging::Interactive => Some(Helper::Interactor),
         Judging::Checker if !has_tolerance => Some(Helper::Checker),
         _ => None,
     };
     let wanted: Option<Helper> = wanted.filter(|helper| !helper.is_written(&folder));
-
-    let mut contents: Contents = Vec::new();
-    for (number, sample) in (1..).zip(samples) {
-        contents.push((
-            format!("sample-{number}.in").into(),
-            sample.input.clone().into(),
-        ));
-        contents.push((
-            format!("sample-{number}.out").into(),
-            sample.output.clone().into(),
-        ));
+    if wanted == Some(Helper::Interactor) {
+        remove_transcripts(&folder, &task.samples)?;
     }
+
+    // The extension never tells that a problem is interactive, but an earlier page may have.
+    let is_interactive: bool = task.judging == Judging::Interactive
+        || Helper::Interactor.is_written(&folder)
+        || folder.join(Helper::Interactor.note().0).exists();
+    let samples: &[Sample] = if is_interactive { &[] } else { &task.samples };
+    let mut contents: Contents = sample_files(samples);
     if let Some((name, text)) = wanted.map(Helper::note)
         && !folder.join(name).exists()
     {
@@ -90,11 +84,48 @@ pub fn store(workspace: &Workspace, task: &Task, has_tolerance: bool) -> Result<
         folder::create(&workspace.root, &folder, &contents)?;
     }
     let relative = |path: &Path| workspace.relative(path).to_owned();
+    let next: PathBuf = folder.join(format!("sample-{}.in", samples.len() + 1));
     Ok(Stored {
         samples: samples.len(),
         backups: backups.iter().map(|path| relative(path)).collect(),
+        leftover: (!samples.is_empty() && next.exists()).then(|| relative(&next)),
         wanted: wanted.map(|helper| (helper, relative(&folder.join(helper.note().0)))),
     })
+}
+
+fn sample_files(samples: &[Sample]) -> Contents {
+    let files = (1..).zip(samples).flat_map(|(number, sample)| {
+        [("in", &sample.input), ("out", &sample.output)].map(|(extension, text)| {
+            (
+                format!("sample-{number}.{extension}").into(),
+                text.clone().into_bytes(),
+            )
+        })
+    });
+    files.collect()
+}
+
+/// Takes back the transcripts that the extension passed off as samples, if they are unedited.
+fn remove_transcripts(folder: &Path, transcripts: &[Sample]) -> Result<()> {
+    let is_there = |(name, text): &(PathBuf, Vec<u8>)| {
+        files::read_bytes(&folder.join(name)).is_ok_and(|stored| are_alike(&stored, text))
+    };
+    for pair in sample_files(transcripts).chunks(2) {
+        if pair.iter().all(is_there) {
+            for path in pair.iter().map(|(name, _)| folder.join(name)) {
+                fs::remove_file(&path)
+                    .with_context(|| format!("cannot remove {}", path.display()))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn are_alike(left: &[u8], right: &[u8]) -> bool {
+    same_but_for_blanks(
+        &String::from_utf8_lossy(left),
+        &String::from_utf8_lossy(right),
+    )
 }
 
 /// Brings one file up to date. If it said something else, returns where that was kept.
@@ -103,10 +134,7 @@ fn refresh(path: &Path, new: &[u8], origin: Origin) -> Result<Option<PathBuf>> {
         return files::write_new(path, new).map(|()| None);
     }
     let old: Vec<u8> = files::read_bytes(path)?;
-    let is_alike = same_but_for_blanks(
-        &String::from_utf8_lossy(&old),
-        &String::from_utf8_lossy(new),
-    );
+    let is_alike: bool = are_alike(&old, new);
     // The extension trims line ends, so a sample that is alike may be the more exact one.
     if old == new || (is_alike && origin == Origin::Extension) {
         return Ok(None);

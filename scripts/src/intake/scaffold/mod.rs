@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use toml_edit::DocumentMut;
 
-pub use cases::Helper;
+pub use cases::{Helper, Stored};
 pub use facts::Change;
 
 use super::folder::{self, Contents};
@@ -17,21 +17,17 @@ use super::{Task, template};
 use crate::files;
 use crate::workspace::{Edition, Manifest, Workspace};
 
-/// What starting a problem did. Paths are relative to the workspace.
+/// What starting a problem did.
 #[derive(Debug, Clone)]
 pub struct Started {
     /// Whether the problem had no crate before.
     pub is_new: bool,
-    /// The file to write the solution in.
+    /// The file to write the solution in, relative to the workspace.
     pub solution: PathBuf,
     /// The keys of an existing manifest that got another value.
     pub changes: Vec<Change>,
-    /// How many of the task's samples are now cases.
-    pub samples: usize,
-    /// The copies that were kept of sample files with other contents.
-    pub backups: Vec<PathBuf>,
-    /// The helper that has to be written before the problem can be judged, and the note about it.
-    pub wanted: Option<(Helper, PathBuf)>,
+    /// Its samples.
+    pub cases: Stored,
 }
 
 /// Creates the problem, or refreshes its title, limits and samples and keeps everything else.
@@ -66,7 +62,7 @@ pub fn start(workspace: &Workspace, task: &Task) -> Result<Started> {
     }
 
     let has_tolerance: bool = facts::has_tolerance(&manifest);
-    let stored = cases::store(workspace, task, has_tolerance).inspect_err(|_| {
+    let cases: Stored = cases::store(workspace, task, has_tolerance).inspect_err(|_| {
         if makes_folder {
             let _ = fs::remove_dir_all(&folder);
         }
@@ -75,9 +71,7 @@ pub fn start(workspace: &Workspace, task: &Task) -> Result<Started> {
         is_new,
         solution: workspace.relative(&solution).to_owned(),
         changes,
-        samples: stored.samples,
-        backups: stored.backups,
-        wanted: stored.wanted,
+        cases,
     })
 }
 
