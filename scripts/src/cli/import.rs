@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::Status;
 use crate::intake::import;
-use crate::report;
+use crate::report::{self, Bar};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,8 +26,11 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let workspace = super::current_workspace()?;
+    let mut bar = Bar::start("Looking for solutions");
     let archive = import::scan(&workspace, &args.dir)?;
-    let imported = import::adopt(&workspace, archive, || {});
+    let imported = import::adopt(&workspace, archive, |done, total| {
+        bar.set(done, total, "solutions")
+    });
     report::intake::imported(&imported);
     Ok(Status::Success)
 }

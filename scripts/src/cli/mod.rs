@@ -17,6 +17,10 @@ mod import;
 mod init;
 mod listen;
 mod new;
+mod run;
+mod stress;
+mod submit;
+mod test;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,9 +30,6 @@ Examples:
   baek submit 1000    Test it, copy the file to submit, and open the submit page
 
 `baek help COMMAND` has more. This tool is unofficial, and never logs in, fetches or posts.";
-mod run;
-mod stress;
-mod test;
 
 /// Judge Rust solutions to Baekjoon problems locally, and bundle each into one file to submit.
 #[derive(Debug, Parser)]
@@ -40,6 +41,7 @@ enum Command {
     Run(run::Args),
     Stress(stress::Args),
     Bundle(bundle::Args),
+    Submit(submit::Args),
     Case(case::Args),
     Init(init::Args),
     Import(import::Args),
@@ -72,6 +74,7 @@ pub fn main() -> Result<Status> {
         Command::Run(args) => run::run(&args),
         Command::Stress(args) => stress::run(&args),
         Command::Bundle(args) => bundle::run(&args),
+        Command::Submit(args) => submit::run(&args),
         Command::Case(args) => case::run(&args),
         Command::Init(args) => init::run(&args),
         Command::Import(args) => import::run(&args),

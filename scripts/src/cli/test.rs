@@ -79,7 +79,6 @@ pub fn run(args: &Args) -> Result<Status> {
 
 /// Tests one problem as `baek test ID` does, and prints its table. One with no cases is only
 /// compiled, which is a success.
-#[allow(dead_code)]
 pub(super) fn test_problem(builder: &Builder, problem: &Problem) -> Result<(Tested, Status)> {
     let tested: Tested = test_with_progress(builder, problem, Options::default())?;
     let status: Status = show(builder, problem, &tested, Profile::Judge, Layout::Table);

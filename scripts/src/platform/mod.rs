@@ -4,6 +4,7 @@
 
 use std::time::Duration;
 
+pub mod desktop;
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(target_os = "macos")]

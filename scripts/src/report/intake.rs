@@ -2,14 +2,12 @@
 
 use std::path::Path;
 
-use anstyle::Style;
-
-use super::{note, result, warning};
+use super::text::{count, visible};
+use super::{BOLD, note, result, warning};
 use crate::intake::import::Imported;
-use crate::intake::scaffold::{Change, Helper, Started};
+use crate::intake::scaffold::{Change, Started};
 use crate::intake::{Judging, Origin, Task, one_line, problem_link};
-
-const BOLD: Style = Style::new().bold();
+use crate::judge::Role;
 
 /// Tells what `init` made, and what to do next.
 pub fn initialised(root: &Path, kept: &[&str]) {
@@ -59,11 +57,11 @@ pub fn started(task: &Task, started: &Started) {
     }
     task.caveats.iter().for_each(warning);
     match &started.cases.wanted {
-        Some((Helper::Checker, advice)) => warning(format_args!(
+        Some((Role::Checker, advice)) => warning(format_args!(
             "this problem has a special judge, so a checker is needed; see {}",
             shown(advice)
         )),
-        Some((Helper::Interactor, advice)) => warning(format_args!(
+        Some((_, advice)) => warning(format_args!(
             "this problem is interactive, so an interactor is needed, and its transcripts are not cases; see {}",
             shown(advice)
         )),
@@ -132,7 +130,7 @@ pub fn case_saved(input: &Path, has_expected: bool) {
 /// Lists what an import skipped, and sums it up.
 pub fn imported(imported: &Imported) {
     for skipped in &imported.skipped {
-        let reason: String = printable(&format!("{:#}", skipped.reason));
+        let reason: String = visible(format!("{:#}", skipped.reason));
         result(format_args!("Skipped {}: {reason}", shown(&skipped.path)));
     }
     let (solutions, cases) = (
@@ -154,14 +152,7 @@ pub fn imported(imported: &Imported) {
     ));
 }
 
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
+/// A path that is safe to print, with the spaces in BaekjoonHub's names left readable.
 fn shown(path: &Path) -> String {
-    printable(&path.to_string_lossy())
-}
-
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
+    visible(path.to_string_lossy().replace('\u{2005}', " "))
 }

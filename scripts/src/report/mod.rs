@@ -5,6 +5,7 @@ mod evidence;
 pub mod intake;
 mod progress;
 pub mod stress;
+pub mod submit;
 mod text;
 mod verdicts;
 mod waiting;

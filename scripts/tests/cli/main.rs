@@ -9,4 +9,5 @@ mod listen;
 mod new;
 mod readers;
 mod sandbox;
+mod submit;
 mod workspace;

@@ -240,6 +240,11 @@ fn a_special_judge_gets_its_tolerance_or_a_note() {
         .exits(0)
         .says("a checker is needed");
     assert!(has_case_file(&sandbox, "checker.todo"));
+    sandbox.write(SOLUTION, "fn main() { println!(\"another answer\") }");
+    sandbox
+        .baek(&["test", "99001"])
+        .exits(1)
+        .says("checker.todo");
     sandbox.write("testcases/99001/checker.py", "");
     assert_eq!(new_from(&sandbox, special.html()).exits(0).stderr, "");
 }

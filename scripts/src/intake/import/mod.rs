@@ -10,7 +10,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 
-pub use scan::{Archive, Solution, scan};
+use scan::Solution;
+pub use scan::{Archive, scan};
 
 use super::folder::{self, Contents};
 use super::{Task, scaffold, template, text};
@@ -41,8 +42,12 @@ pub struct Skipped {
     pub reason: anyhow::Error,
 }
 
-/// Adopts every solution that it can, and calls `on_progress` after each.
-pub fn adopt(workspace: &Workspace, archive: Archive, mut on_progress: impl FnMut()) -> Imported {
+/// Adopts every solution that it can, telling `progress` how many are done, and of how many.
+pub fn adopt(
+    workspace: &Workspace,
+    archive: Archive,
+    mut progress: impl FnMut(usize, usize),
+) -> Imported {
     let mut importer = Importer {
         workspace,
         modules: HashSet::new(),
@@ -52,11 +57,11 @@ pub fn adopt(workspace: &Workspace, archive: Archive, mut on_progress: impl FnMu
             ..Imported::default()
         },
     };
-    for solution in &archive.solutions {
+    for (done, solution) in (1..).zip(&archive.solutions) {
         if let Err(reason) = importer.adopt(solution) {
             importer.skip(&solution.path, reason);
         }
-        on_progress();
+        progress(done, archive.solutions.len());
     }
 
     let mut imported: Imported = importer.imported;

@@ -20,7 +20,7 @@ const OTHER_LANGUAGES: [&str; 14] = [
 #[derive(Debug, Default)]
 pub struct Archive {
     /// Its solutions, by number. Where a problem has several, the likeliest comes first.
-    pub solutions: Vec<Solution>,
+    pub(super) solutions: Vec<Solution>,
     pub(super) root: PathBuf,
     pub(super) skipped: Vec<Skipped>,
     pub(super) other_languages: usize,

@@ -9,34 +9,8 @@ use crate::files;
 use crate::intake::folder::{self, Contents};
 use crate::intake::text::same_but_for_blanks;
 use crate::intake::{Judging, Origin, Sample, Task};
-use crate::workspace::Workspace;
-
-/// A program that the user has to write before a problem can be judged.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Helper {
-    /// Judges an output, where more than one is right.
-    Checker,
-    /// Talks to the solution.
-    Interactor,
-}
-
-impl Helper {
-    fn note(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Checker => ("checker.todo", include_str!("../templates/checker.todo")),
-            Self::Interactor => (
-                "interactor.todo",
-                include_str!("../templates/interactor.todo"),
-            ),
-        }
-    }
-
-    fn is_written(self, folder: &Path) -> bool {
-        let note: PathBuf = folder.join(self.note().0);
-        let mut programs = ["rs", "py", "cpp"].iter();
-        programs.any(|extension| note.with_extension(extension).exists())
-    }
-}
+use crate::judge::Role;
+use crate::workspace::{Problem, Workspace};
 
 /// What became of a task's samples. Paths are relative to the workspace.
 #[derive(Debug, Clone)]
@@ -48,31 +22,36 @@ pub struct Stored {
     /// A file that is named like one more sample, which may be the user's own and so stays.
     pub leftover: Option<PathBuf>,
     /// The helper that has to be written before the problem can be judged, and the note about it.
-    pub wanted: Option<(Helper, PathBuf)>,
+    pub wanted: Option<(Role, PathBuf)>,
 }
 
-pub fn store(workspace: &Workspace, task: &Task, has_tolerance: bool) -> Result<Stored> {
-    let folder: PathBuf = workspace.cases_dir(task.id);
-    let wanted: Option<Helper> = match task.judging {
-        Judging::Interactive => Some(Helper::Interactor),
-        Judging::Checker if !has_tolerance => Some(Helper::Checker),
+pub fn store(workspace: &Workspace, problem: &Problem, task: &Task) -> Result<Stored> {
+    let folder: &Path = &problem.cases_dir;
+    let is_missing = |role: Role| matches!(role.source(problem), Ok(None));
+    let wanted: Option<(Role, &str)> = match task.judging {
+        Judging::Interactive if is_missing(Role::Interactor) => {
+            remove_transcripts(folder, &task.samples)?;
+            Some((
+                Role::Interactor,
+                include_str!("../templates/interactor.todo"),
+            ))
+        }
+        Judging::Checker if is_missing(Role::Checker) && problem.tolerance.is_none() => {
+            Some((Role::Checker, include_str!("../templates/checker.todo")))
+        }
         _ => None,
     };
-    let wanted: Option<Helper> = wanted.filter(|helper| !helper.is_written(&folder));
-    if wanted == Some(Helper::Interactor) {
-        remove_transcripts(&folder, &task.samples)?;
-    }
 
     // The extension never tells that a problem is interactive, but an earlier page may have.
     let is_interactive: bool = task.judging == Judging::Interactive
-        || Helper::Interactor.is_written(&folder)
-        || folder.join(Helper::Interactor.note().0).exists();
+        || !is_missing(Role::Interactor)
+        || Role::Interactor.is_still_to_do(problem);
     let samples: &[Sample] = if is_interactive { &[] } else { &task.samples };
     let mut contents: Contents = sample_files(samples);
-    if let Some((name, text)) = wanted.map(Helper::note)
-        && !folder.join(name).exists()
+    if let Some((role, note)) = wanted
+        && !role.todo(problem).exists()
     {
-        contents.push((name.into(), text.into()));
+        contents.push((role.todo(problem).strip_prefix(folder)?.into(), note.into()));
     }
 
     let mut backups: Vec<PathBuf> = Vec::new();
@@ -81,7 +60,7 @@ pub fn store(workspace: &Workspace, task: &Task, has_tolerance: bool) -> Result<
             backups.extend(refresh(&folder.join(name), bytes, task.origin)?);
         }
     } else if !contents.is_empty() {
-        folder::create(&workspace.root, &folder, &contents)?;
+        folder::create(&workspace.root, folder, &contents)?;
     }
     let relative = |path: &Path| workspace.relative(path).to_owned();
     let next: PathBuf = folder.join(format!("sample-{}.in", samples.len() + 1));
@@ -89,7 +68,7 @@ pub fn store(workspace: &Workspace, task: &Task, has_tolerance: bool) -> Result<
         samples: samples.len(),
         backups: backups.iter().map(|path| relative(path)).collect(),
         leftover: (!samples.is_empty() && next.exists()).then(|| relative(&next)),
-        wanted: wanted.map(|helper| (helper, relative(&folder.join(helper.note().0)))),
+        wanted: wanted.map(|(role, _)| (role, relative(&role.todo(problem)))),
     })
 }
 

@@ -44,7 +44,7 @@ pub fn record(manifest: &mut Manifest, task: &Task) -> Result<Vec<Change>> {
     Ok(changes)
 }
 
-pub fn has_tolerance(manifest: &Manifest) -> bool {
+fn has_tolerance(manifest: &Manifest) -> bool {
     let section: Option<&Item> = manifest.get(&SECTION);
     section.is_some_and(|section| section.get("tolerance").is_some())
 }

@@ -9,13 +9,13 @@ use std::path::PathBuf;
 use anyhow::Result;
 use toml_edit::DocumentMut;
 
-pub use cases::{Helper, Stored};
+pub use cases::Stored;
 pub use facts::Change;
 
 use super::folder::{self, Contents};
 use super::{Task, template};
 use crate::files;
-use crate::workspace::{Edition, Manifest, Workspace};
+use crate::workspace::{Edition, Manifest, Problem, Workspace};
 
 /// What starting a problem did.
 #[derive(Debug, Clone)]
@@ -33,14 +33,13 @@ pub struct Started {
 /// Creates the problem, or refreshes its title, limits and samples and keeps everything else.
 pub fn start(workspace: &Workspace, task: &Task) -> Result<Started> {
     let folder: PathBuf = workspace.problem_dir(task.id);
-    let manifest_path: PathBuf = folder.join("Cargo.toml");
     let solution: PathBuf = folder.join("src").join("main.rs");
-    let is_new: bool = !manifest_path.exists();
+    let is_new: bool = !folder.join("Cargo.toml").exists();
 
     // Whatever bad input can make fail comes before the first write.
     let mut manifest: Manifest = match is_new {
         true => fresh_manifest(workspace, task, Edition::Rust2021, template::NEW_LINTS)?,
-        false => Manifest::read(&manifest_path)?,
+        false => workspace.problem(task.id)?.package.manifest,
     };
     let changes: Vec<Change> = facts::record(&mut manifest, task)?;
     let source: Option<String> = match solution.exists() {
@@ -61,8 +60,8 @@ pub fn start(workspace: &Workspace, task: &Task) -> Result<Started> {
         }
     }
 
-    let has_tolerance: bool = facts::has_tolerance(&manifest);
-    let cases: Stored = cases::store(workspace, task, has_tolerance).inspect_err(|_| {
+    let problem: Problem = workspace.problem(task.id)?;
+    let cases: Stored = cases::store(workspace, &problem, task).inspect_err(|_| {
         if makes_folder {
             let _ = fs::remove_dir_all(&folder);
         }

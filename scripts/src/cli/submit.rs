@@ -1,0 +1,81 @@
+//! `baek submit`.
+
+use anyhow::Result;
+
+use super::Status;
+use super::test::test_problem;
+use crate::build::{Build, Builder};
+use crate::compile::Profile;
+use crate::files;
+use crate::intake::submit_link;
+use crate::platform::desktop;
+use crate::report::{self, submit::Handover};
+use crate::workspace::{Problem, ProblemId};
+
+const EXAMPLES: &str = "\
+Examples:
+  baek submit 1000          Test, copy, and open the submit page
+  baek submit 1000 --force  Even though a case fails
+
+You paste the file and press the button: the judge bans automatic submission.";
+
+/// Test, copy the file to submit to the clipboard, and open the submit page
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The problem's number; inside its folder, leave it out
+    id: Option<ProblemId>,
+    /// Go on although a case fails or cannot be judged
+    #[arg(long)]
+    force: bool,
+    /// Only print the submit page's link
+    #[arg(long)]
+    no_browser: bool,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let workspace = super::current_workspace()?;
+    let problem = super::chosen_problem(&workspace, args.id)?;
+    let builder = Builder::new(&workspace)?;
+    let (build, status) = test(&builder, &problem, args.force)?;
+    if build.executable.is_none() || (status != Status::Success && !args.force) {
+        report::submit::refused(build.executable.is_some());
+        return Ok(status);
+    }
+    if status != Status::Success {
+        report::submit::forced();
+    }
+
+    let file = workspace.submission_path(problem.id);
+    files::write_atomically(&file, &build.bundle.text)?;
+    let link: String = submit_link(problem.id);
+    report::submit::handed_over(&Handover {
+        copied: desktop::copy(&build.bundle.text),
+        opened: (!args.no_browser).then(|| desktop::open(&link)),
+        file: &file,
+        link: &link,
+        edition: problem.package.edition,
+        compiler: &builder.compiler.version,
+    });
+    Ok(Status::Success)
+}
+
+/// Tests the solution. Under `--force`, cases that cannot be judged leave it merely compiled.
+fn test(builder: &Builder, problem: &Problem, force: bool) -> Result<(Build, Status)> {
+    match test_problem(builder, problem) {
+        Ok((tested, status)) => {
+            if tested.cases.is_empty() && status == Status::Success {
+                report::submit::untested(problem.id);
+            }
+            Ok((tested.build, status))
+        }
+        Err(error) if force => {
+            let build: Build =
+                builder.build(&problem.package, &problem.solution, Profile::Judge)?;
+            report::warning(format_args!("{error:#}"));
+            report::build(&build);
+            Ok((build, Status::Rejected))
+        }
+        Err(error) => Err(error),
+    }
+}

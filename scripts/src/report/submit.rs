@@ -1,0 +1,78 @@
+//! What `submit` says. It claims only what is known to have happened.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::text::visible;
+use super::{BOLD, note, result, warning};
+use crate::platform::desktop::Copied;
+use crate::workspace::{Edition, ProblemId};
+
+/// How a tested file was passed to the user.
+#[derive(Debug)]
+pub struct Handover<'a> {
+    /// Whether it is on the clipboard.
+    pub copied: Result<Copied>,
+    /// Whether a browser took the link, unless none was wanted.
+    pub opened: Option<Result<()>>,
+    /// Where it was written.
+    pub file: &'a Path,
+    /// The submit page.
+    pub link: &'a str,
+    /// Its edition, which is the language to choose.
+    pub edition: Edition,
+    /// The version of the compiler that checked it.
+    pub compiler: &'a str,
+}
+
+/// Tells where the file and the page are, and what is left for the user to do.
+pub fn handed_over(handover: &Handover) {
+    let Handover { link, edition, .. } = handover;
+    let file: String = visible(handover.file.as_os_str().as_encoded_bytes());
+    result("");
+    match &handover.copied {
+        Ok(Copied::Surely) => result(format_args!("Copied {file}")),
+        Ok(Copied::Perhaps) => {
+            result(format_args!("Asked your terminal to copy {file}"));
+            note("Not every terminal obeys: if something else is pasted, copy the file yourself.");
+        }
+        Err(why) => {
+            warning(format_args!("no clipboard could be reached: {why}"));
+            result(format_args!("Copy this file yourself: {file}"));
+        }
+    }
+    match &handover.opened {
+        Some(Ok(())) => result(format_args!("Asked your browser to open {link}")),
+        not_opened => {
+            if let Some(Err(why)) = not_opened {
+                warning(format_args!("no browser could be started: {why}"));
+            }
+            result(format_args!("Open {link}"));
+        }
+    }
+    result(format_args!(
+        "Choose {BOLD}Rust {edition}{BOLD:#}, paste, and press 제출. Checked with {}.",
+        visible(handover.compiler)
+    ));
+}
+
+/// Tells that a failure stopped the submission, and how to go on if the file at least compiles.
+pub fn refused(compiles: bool) {
+    note(match compiles {
+        true => "Nothing was copied. To go on regardless, add --force.",
+        false => "Nothing was copied, since the file does not compile.",
+    });
+}
+
+/// Warns that a failure is being passed over.
+pub fn forced() {
+    warning("the solution did not pass, but --force was given");
+}
+
+/// Warns that there was nothing to test with.
+pub fn untested(id: ProblemId) {
+    warning(format_args!(
+        "problem {id} has no cases, so it was only compiled"
+    ));
+}
