@@ -84,7 +84,7 @@ fn cases_modules_and_the_edition_come_along() {
         ("1002/Cargo.toml", "[package]\nedition = \"2018\""),
         ("1002/a.in", "beside the manifest"),
         ("1002/src/main.rs", "mod io; // fast\nfn main() {}"),
-        ("1002/src/io.rs", "pub mod inner;"),
+        ("1002/src/io.rs", "pub mod inner; use std::io;"),
         ("1002/src/io/inner/mod.rs", "// deep"),
     ];
     let outcome: Outcome = importing(&sandbox, &files);
@@ -121,7 +121,7 @@ fn nothing_is_overwritten_and_every_skip_has_a_reason() {
         ("1001.rs", main),
         ("1001.in", "an input"),
         ("1001_slow.rs", "fn main() { slow() }"),
-        ("1002.rs", ""),
+        ("1002.rs", "fn remainder() {}"),
         ("1004.cpp", ""),
         ("2000/2001.rs", main),
         ("2000/template.rs", main),

@@ -78,8 +78,9 @@ pub fn modules(solution: &Solution, source: &str) -> Vec<(PathBuf, PathBuf)> {
 
 fn declared(source: &str) -> impl Iterator<Item = &str> {
     let code = source.lines().filter_map(|line| line.split("//").next());
-    code.filter_map(|line| {
-        let mut words = line.trim_end().strip_suffix(';')?.split_whitespace().rev();
+    let statements = code.flat_map(|line| line.split_inclusive(';'));
+    statements.filter_map(|statement| {
+        let mut words = statement.strip_suffix(';')?.split_whitespace().rev();
         let (name, keyword) = (words.next()?, words.next()?);
         let is_identifier: bool = name.chars().all(|c| c.is_alphanumeric() || c == '_');
         (keyword == "mod" && is_identifier).then_some(name)

@@ -84,7 +84,7 @@ struct Importer<'a> {
 impl Importer<'_> {
     fn adopt(&mut self, solution: &Solution) -> Result<()> {
         let source: String = read_source(&solution.path)?;
-        ensure!(source.contains("main"), "it has no `main` function");
+        ensure!(has_main(&source), "it has no `main` function");
         let modules: Vec<(PathBuf, PathBuf)> = beside::modules(solution, &source);
 
         let id = solution.id;
@@ -133,6 +133,13 @@ impl Importer<'_> {
         let path: PathBuf = path.to_owned();
         self.imported.skipped.push(Skipped { path, reason });
     }
+}
+
+fn has_main(source: &str) -> bool {
+    let mut before_main = source
+        .match_indices("main")
+        .map(|(at, _)| source[..at].trim_end());
+    before_main.any(|before| before.ends_with("fn") || before.ends_with("no_"))
 }
 
 fn read_source(path: &Path) -> Result<String> {

@@ -58,18 +58,26 @@ pub fn identify(path: &Path) -> Result<Name> {
         }
     }
 
-    let in_file: Option<Label> = path.file_stem().and_then(label);
+    let stem: String = readable(path.file_stem().unwrap_or_default());
     let folder: Option<&Path> = package_of(path).or(path.parent());
-    let in_folder: Option<Label> = folder.and_then(Path::file_name).and_then(label);
+    let folder: String = readable(folder.and_then(Path::file_name).unwrap_or_default());
+    let in_file: Option<Label> = label(&stem);
+    let in_folder: Option<Label> = label(&folder).filter(|_| !is_range(&folder));
     let (label, is_from_folder, has_own_folder) = match (in_file, in_folder) {
         (None, None) => bail!("neither its name nor its folder's starts with a problem's number"),
         (Some(file), None) => (file, false, false),
-        (None, Some(folder)) => (folder, true, true),
+        (None, Some(folder)) if folder.explains(&stem) && (is_main(path) || !folder.is_year()) => {
+            (folder, true, true)
+        }
+        (None, Some(folder)) => bail!(
+            "it may not solve {0}, as its folder says; if it does, rename it {0}.rs",
+            folder.number
+        ),
         (Some(file), Some(folder)) if file.number == folder.number => {
             let title: Option<String> = folder.title.or(file.title);
             (Label { title, ..file }, false, true)
         }
-        (Some(file), Some(folder)) if folder.is_titled_with(&file) => (folder, true, true),
+        (Some(_), Some(folder)) if folder.explains(&stem) => (folder, true, true),
         (Some(file), Some(folder)) if folder.may_group(&file) => (file, false, false),
         (Some(file), Some(folder)) => bail!(
             "its name says {} but its folder's says {}; rename one",
@@ -99,26 +107,37 @@ pub fn package_of(path: &Path) -> Option<&Path> {
 }
 
 impl Label {
-    /// Whether the file's number is part of this folder's title: `12100. 2048 (Easy)/2048 (Easy).rs`.
-    fn is_titled_with(&self, file: &Self) -> bool {
-        let number: String = file.number.to_string();
-        self.is_from_hub
-            || self
-                .title
-                .as_ref()
-                .is_some_and(|title| title.contains(&number))
+    /// Whether this folder accounts for every number in a file's name that could be a problem's,
+    /// as in `12100. 2048 (Easy)/2048 (Easy).rs`.
+    fn explains(&self, stem: &str) -> bool {
+        let title: &str = self.title.as_deref().unwrap_or("");
+        let is_explained = |digits: &str| {
+            problem_number(digits)
+                .is_none_or(|number| number == self.number || title.contains(digits))
+        };
+        self.is_from_hub || stem.split(|c: char| !c.is_ascii_digit()).all(is_explained)
     }
 
-    /// Whether this folder is a year, or the start of a range that holds the file's number.
+    /// Whether this folder may be a year, or a round number that the file's is filed under.
     fn may_group(&self, file: &Self) -> bool {
-        let starts_range: bool = self.number.is_multiple_of(100)
-            && (self.number..self.number + 10_000).contains(&file.number);
-        starts_range || (2010..2040).contains(&self.number)
+        let hundred: u32 = file.number / 100 * 100;
+        self.is_year() || self.number.is_multiple_of(1000) || self.number == hundred
+    }
+
+    fn is_year(&self) -> bool {
+        !self.is_from_hub && (2010..2040).contains(&self.number)
     }
 }
 
-fn label(name: &OsStr) -> Option<Label> {
-    let name: String = readable(name);
+/// The judge's numbers start at 1000; longer ones are submissions' or dates.
+fn problem_number(digits: &str) -> Option<u32> {
+    digits
+        .parse()
+        .ok()
+        .filter(|number| (1000..100_000).contains(number))
+}
+
+fn label(name: &str) -> Option<Label> {
     let (prefix, rest) = name.split_at(name.find(|c: char| c.is_ascii_digit())?);
     let (digits, rest) = rest.split_at(
         rest.find(|c: char| !c.is_ascii_digit())
@@ -127,11 +146,7 @@ fn label(name: &OsStr) -> Option<Label> {
     let prefix: String = prefix
         .replace(|c: char| !c.is_alphanumeric(), "")
         .to_lowercase();
-    // The judge's numbers start at 1000; longer ones are submissions' or dates.
-    let number: u32 = digits
-        .parse()
-        .ok()
-        .filter(|number| (1000..100_000).contains(number))?;
+    let number: u32 = problem_number(digits)?;
     if !PREFIXES.contains(&prefix.as_str()) || !ends_a_number(rest) {
         return None;
     }
@@ -152,14 +167,28 @@ fn label(name: &OsStr) -> Option<Label> {
     })
 }
 
-/// Whether `rest` may follow a problem's number, unlike in `1000A`, `1000-1999` or `2024-01-31`.
+/// Whether `rest` may follow a problem's number, unlike in `1000A`, `2024년` or `2024-01-31`.
 fn ends_a_number(rest: &str) -> bool {
-    let after_dash: Option<&str> = rest.trim_start().strip_prefix(['-', '~']);
-    let is_range: bool = after_dash.is_some_and(|end| {
-        let end: &str = end.trim_start();
-        end.len() >= 2 && end.chars().all(|c| c.is_ascii_digit() || c == '-')
-    });
-    !is_range && !rest.starts_with(|c: char| c.is_ascii_alphabetic() || c == '년')
+    let is_date: bool = matches!(
+        rest.as_bytes(),
+        [
+            b'-' | b'.',
+            b'0' | b'1',
+            b'0'..=b'9',
+            b'-' | b'.',
+            b'0'..=b'3',
+            b'0'..=b'9',
+            ..
+        ]
+    );
+    !is_date && !rest.starts_with(|c: char| c.is_ascii_alphabetic() || c == '년')
+}
+
+/// Whether a folder is named like `1000-1999` or `1000 ~ 1999`.
+fn is_range(folder: &str) -> bool {
+    let number = |digits: &str| problem_number(digits.trim());
+    let ends: Option<(&str, &str)> = folder.split_once(['-', '~']);
+    ends.is_some_and(|(first, last)| number(first).is_some() && number(first) < number(last))
 }
 
 /// A name without BaekjoonHub's stand-ins for spaces and punctuation, and with its Hangul whole.
@@ -221,6 +250,10 @@ mod tests {
             ("boj-1000/src/main.rs", "1000"),
             ("01000/1000 - A + B.rs", "1000 A + B"),
             ("01000/1001 - A - B.rs", "1001 A - B"),
+            ("17000/17614 - 369.rs", "17614 369"),
+            ("2000/1999.rs", "1999"),
+            ("2023/main.rs", "2023"),
+            ("1000/sum_1000.rs", "1000"),
             ("1000-1999/1234-2.rs", "1234"),
             ("2024/[BOJ] 1463번 1로 만들기.rs", "1463 1로 만들기"),
             ("codeforces/boj/1000.rs", "1000"),
@@ -246,6 +279,8 @@ mod tests {
             ("aoc_2023.rs", "neither"),
             ("2024-01-31/main.rs", "neither"),
             ("1000~1999/main.rs", "neither"),
+            ("01000/sum_1001.rs", "may not solve 1000"),
+            ("2023/day01.rs", "may not solve 2023"),
             ("12100/2048.rs", "rename one"),
             ("프로그래머스/1/12903. 글자/글자.rs", "another judge"),
             ("SWEA/D2/1204. 수/수.rs", "another judge"),
