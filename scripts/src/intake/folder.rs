@@ -13,17 +13,18 @@ pub(super) type Contents = Vec<(PathBuf, Vec<u8>)>;
 /// The folder is put together in `root`, on the same disk but outside Cargo's `problems/*`.
 pub(super) fn create(root: &Path, target: &Path, contents: &Contents) -> Result<()> {
     let attempt = || -> std::io::Result<()> {
-        let scratch = tempfile::TempDir::with_prefix_in(".baek-", root)?;
-        let draft: PathBuf = scratch.path().join("draft");
+        let mut draft = tempfile::TempDir::with_prefix_in(".baek-", root)?;
         for (name, bytes) in contents {
-            let path: PathBuf = draft.join(name);
-            fs::create_dir_all(path.parent().unwrap_or(&draft))?;
+            let path: PathBuf = draft.path().join(name);
+            fs::create_dir_all(path.parent().unwrap_or(draft.path()))?;
             fs::write(path, bytes)?;
         }
         fs::create_dir_all(target.parent().unwrap_or(root))?;
         // Windows does not rename onto an empty folder.
         let _ = fs::remove_dir(target);
-        fs::rename(draft, target)
+        fs::rename(&draft, target)?;
+        draft.disable_cleanup(true);
+        Ok(())
     };
     attempt().with_context(|| format!("cannot create {}", target.display()))
 }

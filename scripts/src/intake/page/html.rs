@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use anyhow::{Result, ensure};
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
-/// The most tags and texts that a page may hold. The judge's pages have about two thousand.
+/// The most tags, texts and faults that a page may hold. The judge's pages have about two thousand.
 const MOST_NODES: usize = 200_000;
 /// The most elements that one search returns.
 const MOST_MATCHES: usize = 100;
@@ -32,10 +32,10 @@ impl Document {
         // So that markup inside <script>, <style> and <textarea> stays text.
         emitter.naively_switch_states(true);
         let mut document = Self::default();
-        for Ok(token) in Tokenizer::new_with_emitter(html, emitter) {
+        for (count, Ok(token)) in Tokenizer::new_with_emitter(html, emitter).enumerate() {
             document.push(token);
             ensure!(
-                document.nodes.len() <= MOST_NODES,
+                count < MOST_NODES,
                 "the page has more than the limit of {MOST_NODES} tags and texts; check that it is the right file"
             );
         }
