@@ -324,9 +324,13 @@ fn bad_input_names_the_file_and_the_cause_and_leaves_nothing_behind() {
     let html: String = PAGE.html();
     let json: String = message().to_string();
     let titled = |title: &str| format!("<html><title>{title}</title><body></body></html>");
-    let cases: [(Vec<u8>, &str); 14] = [
+    let still_loading: String = html[..html.find("<button").unwrap()]
+        .replace("<body>", "<body><div class=\"header no-print\"></div>")
+        + "</div></body></html>";
+    let cases: [(Vec<u8>, &str); 15] = [
         (titled("로그인").into(), "login page"),
         (titled("Just a moment...").into(), "challenge page"),
+        (still_loading.into(), "cut off"),
         (titled("Problem - 4A").into(), "another site"),
         (html[..html.find("42").unwrap()].into(), "cut off"),
         (html[..html.find("<h1>").unwrap()].into(), "cut off"),

@@ -37,8 +37,7 @@ pub fn parse(html: &str) -> Result<Task> {
     let Some(title) = page.text_of("problem_title") else {
         bail!(why_no_problem(&page, html));
     };
-    // Some savers leave out the closing tags; the site's footer marks the end as well.
-    ensure!(page.is_closed() || page.has_class("footer-v3"), CUT_OFF);
+    ensure!(is_whole(&page), CUT_OFF);
 
     let mut task = Task {
         origin: Origin::Page,
@@ -61,6 +60,13 @@ pub fn parse(html: &str) -> Result<Task> {
         read_special_judge(&page, &mut task);
     }
     Ok(task)
+}
+
+/// Closing tags alone do not tell: some savers leave them out, and a browser adds them to a page
+/// that is still loading. That one has the site's header, but nothing that follows the samples.
+fn is_whole(page: &Document) -> bool {
+    let is_still_loading: bool = page.has_class("no-print") && page.text_of("hint").is_none();
+    page.has_class("footer-v3") || (page.is_closed() && !is_still_loading)
 }
 
 fn number(page: &Document) -> Option<Result<ProblemId>> {
