@@ -1,13 +1,14 @@
 //! The one path from a program's source to an executable: bundle it, then compile the bundle.
 
+use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use crate::bundle::Bundle;
-use crate::compile::{Compiler, Profile};
-use crate::files;
-use crate::workspace::{Package, Workspace};
+use crate::bundle::{Bundle, Bundler, Differences, Options};
+use crate::compile::{Compiled, Compiler, Profile};
+use crate::workspace::{Package, ProblemId, Workspace};
 
 /// Builds the programs of one workspace. Threads may share it.
 #[derive(Debug)]
@@ -16,6 +17,8 @@ pub struct Builder<'a> {
     pub workspace: &'a Workspace,
     /// The compiler that checks every bundle.
     pub compiler: Compiler,
+    /// Pack the libraries, even in a bundle that would fit without.
+    pub minify: bool,
 }
 
 /// A program, bundled and compiled.
@@ -37,6 +40,7 @@ impl<'a> Builder<'a> {
         Ok(Self {
             workspace,
             compiler: Compiler::find(workspace)?,
+            minify: false,
         })
     }
 
@@ -44,24 +48,118 @@ impl<'a> Builder<'a> {
     ///
     /// A compile error is a [`Build`] without an executable; `Err` means that there is no bundle.
     pub fn build(&self, package: &Package, source: &Path, profile: Profile) -> Result<Build> {
-        let text: String = files::read_text(source)?;
-        let bundle = Bundle {
-            program_lines: text.lines().count(),
-            text,
+        let options = Options {
+            profile,
+            minify: self.minify,
+            whole: false,
+            differences: Differences::of_this_machine(),
         };
-        let compiled = self
-            .compiler
-            .compile(&bundle.text, package.edition, profile)?;
-        Ok(Build {
-            bundle,
-            executable: compiled.executable,
-            diagnostics: compiled.diagnostics,
-            warnings: Vec::new(),
-        })
+        let mut trimmed: Build = self.attempt(package, source, options)?;
+        if trimmed.executable.is_some() || trimmed.bundle.parts.len() == 1 {
+            return Ok(trimmed);
+        }
+        // The compiler is the safety net under the walk that drops unused code.
+        if let Ok(mut whole) = self.attempt(
+            package,
+            source,
+            Options {
+                whole: true,
+                ..options
+            },
+        ) && whole.executable.is_some()
+        {
+            whole.warnings.push(
+                "the bundle compiles only with its libraries whole, so unused code stays in it"
+                    .to_owned(),
+            );
+            return Ok(whole);
+        }
+        if blames_a_library(&trimmed.diagnostics) {
+            match self.bundler().library_errors(package)? {
+                Some(errors) => trimmed.diagnostics = errors,
+                None => trimmed.diagnostics += &self.library_advice(package),
+            }
+        }
+        Ok(trimmed)
     }
 
     /// The folders of the path libraries that `package` depends on, directly or not.
-    pub fn library_folders(&self, _package: &Package) -> Result<Vec<PathBuf>> {
-        Ok(vec![self.workspace.root.join("common")])
+    pub fn library_folders(&self, package: &Package) -> Result<Vec<PathBuf>> {
+        self.bundler().library_folders(package)
     }
+
+    fn bundler(&self) -> Bundler<'_> {
+        Bundler {
+            workspace: self.workspace,
+            compiler: &self.compiler.version,
+        }
+    }
+
+    fn attempt(&self, package: &Package, source: &Path, options: Options) -> Result<Build> {
+        let (bundle, warnings) = self.bundler().bundle(package, source, options)?;
+        let Compiled {
+            executable,
+            diagnostics,
+        } = self
+            .compiler
+            .compile(&bundle.text, package.edition, options.profile)?;
+        let diagnostics: String = relocated(&diagnostics, &bundle, self.workspace.relative(source));
+        Ok(Build {
+            bundle,
+            executable,
+            diagnostics,
+            warnings,
+        })
+    }
+
+    fn library_advice(&self, package: &Package) -> String {
+        format!(
+            "\nnote: Cargo builds the libraries, but here they are compiled by {} as edition {}; \
+             one that needs a newer compiler or edition must be replaced, or the `edition` in {} raised\n",
+            self.compiler.version,
+            package.edition,
+            self.workspace.relative(&package.manifest.path).display()
+        )
+    }
+}
+
+/// Removes `submit/ID.rs`, so that whatever fails next leaves no stale file to send by mistake.
+pub fn withdraw_submission(workspace: &Workspace, id: ProblemId) -> Result<()> {
+    let path: PathBuf = workspace.submission_path(id);
+    match fs::remove_file(&path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        result => result.with_context(|| format!("cannot remove the old {}", path.display())),
+    }
+}
+
+/// How a place in a library reads in a diagnostic.
+const IN_LIBRARY: &str = "(bundled ";
+
+/// `diagnostics`, with each place in `Main.rs` given as the user's file or as a library.
+fn relocated(diagnostics: &str, bundle: &Bundle, source: &Path) -> String {
+    let relocate = |text: &str| -> Option<String> {
+        let (arrow, place) = text
+            .split_once(" Main.rs:")
+            .filter(|(arrow, _)| matches!(arrow.trim(), "-->" | ":::"))?;
+        let line: usize = place.split(':').next()?.parse().ok()?;
+        Some(
+            match bundle.parts[1..]
+                .iter()
+                .rfind(|part| part.first_line <= line)
+            {
+                Some(library) => format!("{arrow} {IN_LIBRARY}{}):{place}", library.name),
+                None => format!("{arrow} {}:{place}", source.display()),
+            },
+        )
+    };
+    diagnostics
+        .lines()
+        .map(|text| relocate(text).unwrap_or_else(|| text.to_owned()) + "\n")
+        .collect()
+}
+
+/// Whether the place of some error, not merely of its notes, is in a library.
+fn blames_a_library(diagnostics: &str) -> bool {
+    let mut pairs = diagnostics.lines().zip(diagnostics.lines().skip(1));
+    pairs.any(|(message, place)| message.starts_with("error") && place.contains(IN_LIBRARY))
 }

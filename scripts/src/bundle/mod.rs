@@ -1,4 +1,42 @@
 //! The second stage: turns a program and its libraries into one file.
+//!
+//! It is a row of passes, each in its own folder:
+//!
+//! 1. `resolve` asks Cargo for the crates and their features;
+//! 2. `settle` evaluates `cfg`, includes files and bridges editions, one source file at a time;
+//! 3. `outline` follows the modules, and cuts the crates into pieces;
+//! 4. `reach` walks from the program to the pieces that it may need;
+//! 5. `print` re-roots those, and writes them below the program.
+
+mod cache;
+mod outline;
+mod print;
+mod reach;
+mod resolve;
+mod settle;
+mod syntax;
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::thread;
+
+use anyhow::{Context, Result, anyhow, bail};
+
+pub use settle::Differences;
+
+use self::cache::Inputs;
+use self::outline::{Outline, Program};
+use self::print::{Printer, firewall};
+use self::reach::names::Names;
+use self::resolve::{Crate, Graph};
+use crate::compile::Profile;
+use crate::files;
+use crate::workspace::{Edition, Package, Workspace};
+
+/// Assumed: the judge's compiler is at least this new.
+const JUDGE_RUST_VERSION: &str = "1.63";
+/// Enough for the parser at the limits of nesting. Only what is touched takes memory.
+const STACK_BYTES: usize = 1 << 30;
 
 /// One self-contained Rust file.
 #[derive(Debug, Clone)]
@@ -7,4 +45,202 @@ pub struct Bundle {
     pub text: String,
     /// How many lines at its top are the user's program, each on its own line number.
     pub program_lines: usize,
+    /// The program and each library in it.
+    pub parts: Vec<Part>,
+}
+
+/// The share of a bundle that the program or one library takes.
+#[derive(Debug, Clone)]
+pub struct Part {
+    /// A library's name and version.
+    pub name: String,
+    /// The line that it starts on.
+    pub first_line: usize,
+    /// Its size.
+    pub bytes: usize,
+}
+
+/// How to bundle.
+#[derive(Debug, Clone, Copy)]
+pub struct Options {
+    /// The build that `cfg` is settled for.
+    pub profile: Profile,
+    /// Pack the libraries, even if the file would fit without.
+    pub minify: bool,
+    /// Drop nothing from the libraries.
+    pub whole: bool,
+    /// How the machine that must also compile the file differs from the judge.
+    pub differences: Differences,
+}
+
+/// All that the outline of a library depends on, besides the library.
+#[derive(Debug, Clone, Copy)]
+struct Target {
+    edition: Edition,
+    profile: Profile,
+    differences: Differences,
+}
+
+/// Bundles the programs of one workspace, for one compiler.
+#[derive(Debug, Clone, Copy)]
+pub struct Bundler<'a> {
+    /// The workspace that the programs belong to.
+    pub workspace: &'a Workspace,
+    /// What the compiler's `--version` prints.
+    pub compiler: &'a str,
+}
+
+impl Bundler<'_> {
+    /// Bundles `source` with the dependencies of `package`. Warnings come with the bundle.
+    pub fn bundle(
+        &self,
+        package: &Package,
+        source: &Path,
+        options: Options,
+    ) -> Result<(Bundle, Vec<String>)> {
+        // A thread of its own also frees the parser's table of spans, which lasts as long as one.
+        thread::scope(|scope| {
+            let worker = thread::Builder::new()
+                .stack_size(STACK_BYTES)
+                .spawn_scoped(scope, || self.run_passes(package, source, options));
+            let result = worker
+                .context("cannot start a thread; close other programs")?
+                .join();
+            result.map_err(|_| {
+                anyhow!(
+                    "{}: the bundler failed, as said above; please report that",
+                    source.display()
+                )
+            })?
+        })
+    }
+
+    /// The folders of the path libraries that `package` depends on, directly or not.
+    pub fn library_folders(&self, package: &Package) -> Result<Vec<PathBuf>> {
+        let libraries: Vec<Crate> = Graph::of(self.workspace, package, self.compiler)?.libraries;
+        Ok(libraries
+            .into_iter()
+            .filter(|library| library.is_local)
+            .map(|library| library.folder)
+            .collect())
+    }
+
+    /// Cargo's errors in the libraries of `package`, at their own files and lines, if it has any.
+    pub fn library_errors(&self, package: &Package) -> Result<Option<String>> {
+        resolve::library_errors(self.workspace, package)
+    }
+
+    fn run_passes(
+        &self,
+        package: &Package,
+        source: &Path,
+        options: Options,
+    ) -> Result<(Bundle, Vec<String>)> {
+        let graph = Graph::of(self.workspace, package, self.compiler)?;
+        let crates: Vec<Crate> = [&graph.libraries[..], &[graph.program(package, source)]].concat();
+        let target = Target {
+            edition: package.edition,
+            profile: options.profile,
+            differences: options.differences,
+        };
+
+        let name: String = files::digest([&graph.key, &format!("{target:?}")]);
+        let file: PathBuf = cache::folder(self.workspace).join(format!("{name}.outline.json"));
+        let mut outline: Outline =
+            cache::remembered(&file, &serde_json::to_string(&graph)?, |inputs| {
+                Outline::of_libraries(&crates, target, inputs)
+            })?;
+        let program: Program = outline.add_crate(&crates, target, &mut Inputs::default())?;
+
+        let names = Names::new(&outline, &crates);
+        let reach = reach::reach(&names, &crates, options.whole)?;
+        let printer = Printer::new(&names, &crates, &reach);
+        let bundle: Bundle =
+            self.within_limit(printer.bundle(&program, options.minify)?, source, || {
+                printer.bundle(&program, true)
+            })?;
+        let mut warnings: Vec<String> = printer
+            .libraries()
+            .filter_map(|id| self.version_warning(&crates[id]))
+            .collect();
+        warnings.extend(firewall_warnings(&bundle, self.workspace.relative(source)));
+        Ok((bundle, warnings))
+    }
+
+    /// `bundle` if the judge would take it, or else its minified form.
+    fn within_limit(
+        &self,
+        bundle: Bundle,
+        source: &Path,
+        minified: impl FnOnce() -> Result<Bundle>,
+    ) -> Result<Bundle> {
+        let limit: u64 = self.workspace.settings.source_limit_bytes;
+        if bundle.text.len() as u64 <= limit {
+            return Ok(bundle);
+        }
+        let mut bundle: Bundle = minified()?;
+        if bundle.text.len() as u64 <= limit {
+            return Ok(bundle);
+        }
+        bundle.parts.sort_by_key(|part| usize::MAX - part.bytes);
+        let mut parts = String::new();
+        for part in bundle.parts.iter().take(5) {
+            write!(parts, "\n{:>10}  {}", part.bytes, part.name)?;
+        }
+        bail!(
+            "{}: even minified, the bundle has {} bytes, and the judge takes {limit}; use less of the biggest parts, \
+             or raise `source-limit-bytes` if the judge takes more{parts}",
+            source.display(),
+            bundle.text.len()
+        )
+    }
+
+    fn version_warning(&self, library: &Crate) -> Option<String> {
+        let numbers = |version: &str| -> Vec<u32> {
+            version
+                .split('.')
+                .take(2)
+                .map_while(|number| number.parse().ok())
+                .collect()
+        };
+        // Only a compiler that the user chose says anything about the judge's.
+        let chosen: Option<&str> = self
+            .workspace
+            .settings
+            .rustc
+            .as_ref()
+            .and(self.compiler.split(' ').nth(1));
+        let (needed, known): (&str, &str) = (
+            library.rust_version.as_deref()?,
+            chosen.unwrap_or(JUDGE_RUST_VERSION),
+        );
+        (numbers(needed) > numbers(known)).then(|| {
+            format!(
+                "{} {} asks for Rust {needed}, and the judge is only known to have {known}; \
+                 set `rustc` in [workspace.metadata.baek] to check with the judge's version",
+                library.package, library.version
+            )
+        })
+    }
+}
+
+fn firewall_warnings(bundle: &Bundle, source: &Path) -> Vec<String> {
+    let warning = |place: std::ops::Range<usize>| {
+        let line: usize = bundle.text[..place.start].matches('\n').count() + 1;
+        let file: String = if line <= bundle.program_lines {
+            source.display().to_string()
+        } else {
+            "the bundle".to_owned()
+        };
+        format!(
+            "{file}:{line}: the submit form's firewall may take {:?} for HTML and answer 403; \
+             if it does, rename the word or turn the comparison round",
+            &bundle.text[place]
+        )
+    };
+    firewall::matches(&bundle.text)
+        .into_iter()
+        .take(10)
+        .map(warning)
+        .collect()
 }

@@ -1,29 +1,103 @@
 //! `baek bundle`.
 
-use anyhow::Result;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
 
 use super::Status;
-use crate::build::Builder;
+use crate::build::{self, Build, Builder};
 use crate::compile::Profile;
-use crate::workspace::ProblemId;
+use crate::workspace::{Problem, ProblemId, Workspace};
 use crate::{files, report};
+
+const EXAMPLES: &str = "\
+Examples:
+  baek bundle 1000                 write submit/1000.rs
+  baek bundle 1000 --minify -o -   print it, with the libraries packed";
 
 /// Write the single file to submit, once it has compiled
 #[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The problem's number; inside its folder, leave it out
     id: Option<ProblemId>,
+    /// Where to write it instead of submit/ID.rs; `-` prints it
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Pack the libraries; the solution stays as it is
+    #[arg(long)]
+    minify: bool,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let workspace = super::current_workspace()?;
-    let problem = super::chosen_problem(&workspace, args.id)?;
-    let build =
-        Builder::new(&workspace)?.build(&problem.package, &problem.solution, Profile::Judge)?;
+    let workspace: Workspace = super::current_workspace()?;
+    let id: ProblemId = super::chosen_id(&workspace, args.id)?;
+    let outcome: Result<Status> = bundle(&workspace, id, args);
+    if !matches!(outcome, Ok(Status::Success)) {
+        build::withdraw_submission(&workspace, id)?;
+    }
+    outcome
+}
+
+fn bundle(workspace: &Workspace, id: ProblemId, args: &Args) -> Result<Status> {
+    let problem: Problem = workspace.problem(id)?;
+    let builder = Builder {
+        minify: args.minify,
+        ..Builder::new(workspace)?
+    };
+    let build: Build = builder.build(&problem.package, &problem.solution, Profile::Judge)?;
     report::build(&build);
     if build.executable.is_none() {
         return Ok(Status::Rejected);
     }
-    files::write_atomically(&workspace.submission_path(problem.id), &build.bundle.text)?;
+    let text: &str = &build.bundle.text;
+    let path: PathBuf = match &args.output {
+        Some(path) if path == Path::new("-") => {
+            report::result(text.trim_end());
+            return Ok(Status::Success);
+        }
+        Some(path) => {
+            refuse_sources(path, workspace, builder.library_folders(&problem.package)?)?;
+            path.clone()
+        }
+        None => workspace.submission_path(id),
+    };
+    files::write_atomically(&path, text)?;
+    report::result(format_args!(
+        "{}: {} bytes, compiled by {}",
+        workspace.relative(&path).display(),
+        text.len(),
+        builder.compiler.version
+    ));
     Ok(Status::Success)
+}
+
+/// `-o` replaces an earlier bundle, but never the user's own work, nor a device or a folder.
+fn refuse_sources(output: &Path, workspace: &Workspace, libraries: Vec<PathBuf>) -> Result<()> {
+    let Ok(existing) = output.canonicalize() else {
+        return Ok(());
+    };
+    let own = [
+        "problems",
+        "testcases",
+        "common",
+        "Cargo.toml",
+        "Cargo.lock",
+    ]
+    .map(|name| workspace.root.join(name));
+    let mut sources = own
+        .into_iter()
+        .chain(libraries)
+        .filter_map(|path| path.canonicalize().ok());
+    ensure!(
+        existing.is_file(),
+        "{} is not a plain file; name one, or print the bundle with `-o -`",
+        output.display()
+    );
+    ensure!(
+        !sources.any(|source| existing.starts_with(source)),
+        "{} is one of your own files, and the bundle would overwrite it; choose another `-o`",
+        output.display()
+    );
+    Ok(())
 }

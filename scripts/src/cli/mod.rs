@@ -101,9 +101,11 @@ fn current_workspace() -> Result<Workspace> {
 }
 
 /// The problem that was named, or else the one whose folder the command was typed in.
+fn chosen_id(workspace: &Workspace, id: Option<ProblemId>) -> Result<ProblemId> {
+    id.or(workspace.problem_at(&current_dir()?))
+        .context("which problem? Give its number, or run this inside problems/ID")
+}
+
 fn chosen_problem(workspace: &Workspace, id: Option<ProblemId>) -> Result<Problem> {
-    let id: ProblemId = id
-        .or(workspace.problem_at(&current_dir()?))
-        .context("which problem? Give its number, or run this inside problems/ID")?;
-    workspace.problem(id)
+    workspace.problem(chosen_id(workspace, id)?)
 }

@@ -1,0 +1,79 @@
+//! Flattens a `use` into one path for each name, and folds such paths back.
+
+use syn::UseTree;
+
+use super::Path;
+use crate::bundle::syntax::{self, escaped};
+
+/// One name that a `use` binds, or one glob.
+#[derive(Debug, Clone)]
+pub struct Leaf {
+    /// It ends in `self` if the import did, and is the globbed module's for a glob.
+    pub path: Path,
+    /// `*` for a glob.
+    pub name: String,
+}
+
+impl Leaf {
+    pub fn is_glob(&self) -> bool {
+        self.name == "*"
+    }
+}
+
+/// The leaves of `tree`, in order.
+pub fn leaves(tree: &UseTree) -> Vec<Leaf> {
+    let mut leaves: Vec<Leaf> = Vec::new();
+    collect(tree, &[], &mut leaves);
+    leaves
+}
+
+fn collect(tree: &UseTree, prefix: &[String], leaves: &mut Vec<Leaf>) {
+    let extended = |ident: &syn::Ident| [prefix, &[syntax::name(ident)]].concat();
+    match tree {
+        UseTree::Path(step) => collect(&step.tree, &extended(&step.ident), leaves),
+        UseTree::Name(last) => {
+            let path: Path = extended(&last.ident);
+            leaves.push(Leaf {
+                name: natural_name(&path).to_owned(),
+                path,
+            });
+        }
+        UseTree::Rename(last) => leaves.push(Leaf {
+            path: extended(&last.ident),
+            name: syntax::name(&last.rename),
+        }),
+        UseTree::Glob(_) => leaves.push(Leaf {
+            path: prefix.to_vec(),
+            name: "*".to_owned(),
+        }),
+        UseTree::Group(group) => group
+            .items
+            .iter()
+            .for_each(|tree| collect(tree, prefix, leaves)),
+    }
+}
+
+/// The name that `path` binds if it is not renamed.
+fn natural_name(path: &[String]) -> &str {
+    path.iter()
+        .rfind(|segment| *segment != "self")
+        .map_or("self", String::as_str)
+}
+
+/// The source of one leaf, in two parts: what its neighbours may share, and what is its own.
+pub fn split(path: &[String], name: &str) -> (String, String) {
+    let joined = |prefix: &[String]| {
+        prefix
+            .iter()
+            .map(|segment| escaped(segment) + "::")
+            .collect::<String>()
+    };
+    match path.split_last() {
+        Some((last, prefix)) if name == natural_name(path) => (joined(prefix), escaped(last)),
+        Some((last, prefix)) if name != "*" => (
+            joined(prefix),
+            format!("{} as {}", escaped(last), escaped(name)),
+        ),
+        _ => (joined(path), "*".to_owned()),
+    }
+}

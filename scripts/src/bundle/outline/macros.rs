@@ -1,0 +1,199 @@
+//! Macro definitions, and the macro calls that stand among items.
+//!
+//! A call is expanded to learn what it defines, but it is printed as it was written. Only an
+//! expansion that needs the bundler's own work takes the call's place.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use syn::ItemMacro;
+
+use super::items::Head;
+use super::modules::{Loader, Site};
+use super::{Kind, NodeId, expand};
+use crate::bundle::settle::anchored_crate;
+use crate::bundle::syntax::{self, walk};
+
+/// The compiler's own default limit.
+const RECURSION_LIMIT: usize = 128;
+
+impl Loader<'_> {
+    pub fn load_macro(&mut self, site: &Site, item: &ItemMacro, head: &Head) -> Result<()> {
+        let Some(name) = &item.ident else {
+            return self.load_call(site, item, head.line);
+        };
+        let mut item: ItemMacro = item.clone();
+        // A library's macro is exported by the module that it is printed in.
+        item.attrs.retain(|attribute| {
+            self.settler.is_program || !attribute.path().is_ident("macro_export")
+        });
+        self.macros_in_scope.push(self.outline.nodes.len());
+        let kind = Kind::Macro {
+            is_exported: head.has("macro_export"),
+        };
+        self.add(
+            site,
+            kind,
+            syntax::name(name),
+            syntax::spaced(item.to_token_stream()),
+            head.line,
+        );
+        Ok(())
+    }
+
+    fn load_call(&mut self, site: &Site, item: &ItemMacro, line: usize) -> Result<()> {
+        let path: Vec<String> = syntax::segments(&item.mac.path);
+        let text: String = syntax::spaced(item.to_token_stream());
+        let Some((expansion, needs_bundling)) = self.expansion(site, &path, item) else {
+            // Of all macros that cannot be expanded, only this one is known to do nothing else.
+            let is_pinned: bool = path.last().is_none_or(|name| name != "thread_local");
+            self.add(site, Kind::Opaque, String::new(), text, line)
+                .is_pinned = is_pinned;
+            self.imply_values(
+                &self.inside_last(site)?,
+                declared_names(item.mac.tokens.clone()),
+            );
+            return Ok(());
+        };
+        let is_replaced: bool = needs_bundling && !self.settler.is_program;
+        self.add(
+            site,
+            Kind::Call { path },
+            String::new(),
+            if is_replaced { String::new() } else { text },
+            line,
+        );
+        let mut inside: Site = self.inside_last(site)?;
+        inside.call_line.get_or_insert(line);
+        inside.is_implied = !is_replaced;
+        self.load_items(&inside, &expansion.items)
+    }
+
+    /// What the call expands to, and whether that needs the bundler's own work.
+    fn expansion(
+        &self,
+        site: &Site,
+        path: &[String],
+        item: &ItemMacro,
+    ) -> Option<(syn::File, bool)> {
+        let calls = self
+            .outline
+            .ancestors(site.parent)
+            .filter(|&id| matches!(self.outline[id].kind, Kind::Call { .. }));
+        let definition: NodeId = self
+            .definition(path)
+            .filter(|_| calls.count() < RECURSION_LIMIT)?;
+        let rules: ItemMacro =
+            syn::parse2(syntax::lex(&self.outline[definition].text).ok()?).ok()?;
+        let mut tokens: TokenStream = expand::expand(rules.mac.tokens, item.mac.tokens.clone())?;
+        syntax::check_nesting(tokens.clone()).ok()?;
+        let needs_bundling: bool = needs_bundling(tokens.clone());
+        if needs_bundling {
+            let file: &PathBuf = &self.outline.files[site.file];
+            tokens = syntax::lex(
+                &self
+                    .settler
+                    .settle_expansion(&syntax::spaced(tokens), file)
+                    .ok()?,
+            )
+            .ok()?;
+        }
+        Some((syn::parse2(tokens).ok()?, needs_bundling))
+    }
+
+    /// The macro that `path` names: the one in textual scope, or else the only one of its name.
+    fn definition(&self, path: &[String]) -> Option<NodeId> {
+        let name: &String = path.last()?;
+        let is_named = |id: &NodeId| {
+            matches!(self.outline[*id].kind, Kind::Macro { .. }) && self.outline[*id].name == *name
+        };
+        if path.len() == 1
+            && let Some(id) = self.macros_in_scope.iter().copied().rfind(is_named)
+        {
+            return Some(id);
+        }
+        let owner = anchored_crate(&path[0])
+            .or_else(|| self.settler.krate().externs.get(&path[0]).copied());
+        let is_reachable = |id: &NodeId| match &self.outline[*id] {
+            node if node.krate == owner.unwrap_or(self.settler.id) => true,
+            node => owner.is_none() && matches!(node.kind, Kind::Macro { is_exported: true }),
+        };
+        let mut candidates = (0..self.outline.nodes.len())
+            .filter(is_named)
+            .filter(is_reachable);
+        candidates.next().filter(|_| candidates.next().is_none())
+    }
+
+    /// Records only the names of a procedural macro crate, so that a use of one can be refused.
+    pub fn load_proc_macros(&mut self, root: &Site, entry: &Path) -> Result<()> {
+        let file: syn::File = syn::parse_file(&self.settler.read(entry)?)?;
+        for item in &file.items {
+            let syn::Item::Fn(function) = item else {
+                continue;
+            };
+            for attribute in &function.attrs {
+                let name: Option<String> = match syntax::segments(attribute.path())[0].as_str() {
+                    "proc_macro" | "proc_macro_attribute" => {
+                        Some(syntax::name(&function.sig.ident))
+                    }
+                    "proc_macro_derive" => attribute
+                        .meta
+                        .require_list()?
+                        .tokens
+                        .clone()
+                        .into_iter()
+                        .next()
+                        .map(|name| name.to_string()),
+                    _ => None,
+                };
+                if let Some(name) = name {
+                    self.add(root, Kind::ProcMacro, name, String::new(), 1);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether an expansion declares a module file, exports a macro, or has a predicate or a file
+/// name that only the call's arguments completed.
+fn needs_bundling(tokens: TokenStream) -> bool {
+    let mut found = false;
+    walk(tokens, &mut |cursor| {
+        let has_option = || {
+            cursor
+                .group(1)
+                .is_some_and(|list| names_a_cfg_option(list.stream()))
+        };
+        found |= (cursor.is(0, "mod") && cursor.is(2, ";"))
+            || cursor.is(0, "macro_export")
+            || (cursor.is_any(0, &["cfg", "cfg_attr"]) && has_option())
+            || (cursor.is(0, "cfg") && cursor.is(1, "!"));
+        !found
+    });
+    found
+}
+
+/// Whether a `cfg` or `cfg_attr` list starts with more than settling leaves behind.
+fn names_a_cfg_option(list: TokenStream) -> bool {
+    let predicate: TokenStream = syntax::split_commas(list)
+        .into_iter()
+        .take(1)
+        .flatten()
+        .collect();
+    !matches!(syntax::packed(predicate).as_str(), "all()" | "any()")
+}
+
+/// A guess at what a call that cannot be expanded defines.
+fn declared_names(arguments: TokenStream) -> Vec<String> {
+    let mut names: Vec<String> = Vec::new();
+    walk(arguments, &mut |cursor| {
+        if cursor.is_any(-1, &["static", "ref", "const", "fn"]) && cursor.is_name(0) {
+            names.extend(cursor.word(0));
+        }
+        false
+    });
+    names
+}

@@ -1,0 +1,206 @@
+//! Pass 3: loads every module, and cuts the crates into the pieces that can be dropped one by one.
+//!
+//! The result is plain data, so the libraries' part is cached: an edit of the solution parses
+//! nothing but the solution.
+
+mod expand;
+pub mod imports;
+mod items;
+mod macros;
+mod modules;
+
+use std::cell::RefCell;
+use std::ops::{Index, Range};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use super::Target;
+use super::cache::Inputs;
+use super::resolve::{Crate, CrateId};
+use super::settle::{Cfg, Differences, Settler};
+
+/// A node's place in its [`Outline`].
+pub type NodeId = usize;
+
+/// The names along a path.
+pub type Path = Vec<String>;
+
+/// Every piece of every crate. A node comes after its parent.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Outline {
+    pub nodes: Vec<Node>,
+    /// Each crate's root module.
+    pub roots: Vec<NodeId>,
+    pub files: Vec<PathBuf>,
+}
+
+/// An item, one name of an import, or a member of a trait or an `impl`.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Node {
+    pub kind: Kind,
+    /// The name that it defines; empty if there is none.
+    pub name: String,
+    /// Its source, without its children: a module, trait or `impl` ends in empty braces.
+    pub text: String,
+    pub krate: CrateId,
+    /// The module whose names its source sees. A root is its own.
+    pub module: NodeId,
+    pub parent: Option<NodeId>,
+    pub children: Vec<NodeId>,
+    /// The module that it is private to, unless it is `pub`.
+    pub private_to: Option<NodeId>,
+    /// Its parent's text makes it, as a macro call does, so the two stay or go together.
+    pub is_implied: bool,
+    /// It takes effect without being named, as a global allocator does.
+    pub is_pinned: bool,
+    /// An index into [`Outline::files`].
+    pub file: usize,
+    pub line: usize,
+}
+
+/// What a node is.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Kind {
+    Module,
+    /// A struct, union or enum.
+    Type {
+        variants: Vec<String>,
+    },
+    /// A type alias, with the types that it is made of.
+    Alias {
+        of: Vec<Path>,
+    },
+    Trait,
+    /// A function, constant or static.
+    Value,
+    /// An `impl`, with the types in its header.
+    Impl {
+        of_trait: Option<Path>,
+        types: Vec<Path>,
+    },
+    /// An `impl` inside its parent's body, with the trait and the types in its header.
+    InnerImpl {
+        header: Vec<Path>,
+    },
+    /// A method, an associated constant or, without a name, an associated type or a macro call.
+    Member,
+    /// One name that a `use` binds, or a glob. Its text is the attributes and the visibility.
+    Import {
+        path: Path,
+        is_glob: bool,
+    },
+    ExternCrate {
+        path: Path,
+        uses_macros: bool,
+    },
+    /// An `extern` block, whose children are what it declares.
+    ExternBlock {
+        links_natively: bool,
+    },
+    Macro {
+        is_exported: bool,
+    },
+    ProcMacro,
+    /// A macro call, whose children are what it expands to.
+    Call {
+        path: Path,
+    },
+    /// Code that could not be taken apart.
+    Opaque,
+}
+
+/// The user's program, settled: all of it is kept, as it was written.
+#[derive(Debug, Default)]
+pub struct Program {
+    pub text: String,
+    /// The inline modules, each with the place of its closing brace.
+    pub inline_modules: Vec<(NodeId, usize)>,
+    /// The modules in files of their own, each with the place of its declaration.
+    pub file_modules: Vec<(NodeId, Range<usize>)>,
+}
+
+impl Index<NodeId> for Outline {
+    type Output = Node;
+
+    fn index(&self, id: NodeId) -> &Node {
+        &self.nodes[id]
+    }
+}
+
+impl Outline {
+    /// Outlines all of `crates` but the last, which is the program.
+    pub fn of_libraries(crates: &[Crate], target: Target, inputs: &mut Inputs) -> Result<Self> {
+        let mut outline = Self::default();
+        for library in &crates[..crates.len() - 1] {
+            outline
+                .add_crate(crates, target, inputs)
+                .with_context(|| format!("cannot inline `{}`", library.package))?;
+        }
+        Ok(outline)
+    }
+
+    /// Adds the next of `crates`.
+    pub fn add_crate(
+        &mut self,
+        crates: &[Crate],
+        target: Target,
+        inputs: &mut Inputs,
+    ) -> Result<Program> {
+        let (id, first_node): (CrateId, NodeId) = (self.roots.len(), self.nodes.len());
+        let mut load = |outline: &mut Self, open: Differences| {
+            let settler = Settler {
+                crates,
+                id,
+                is_program: id + 1 == crates.len(),
+                cfg: Cfg {
+                    own: &crates[id].cfgs,
+                    profile: target.profile,
+                    open,
+                },
+                edition: target.edition,
+                inputs: RefCell::new(inputs),
+            };
+            modules::Loader::load(outline, settler)
+        };
+        let program: Program = load(self, Differences::default())?;
+
+        // Code for the judge's processor or system must not stop the bundle from compiling here.
+        let code: String = self.nodes[first_node..]
+            .iter()
+            .map(Node::searchable_text)
+            .collect();
+        let open: Differences = target.differences.that_break(&code);
+        if open == Differences::default() {
+            return Ok(program);
+        }
+        self.nodes.truncate(first_node);
+        self.roots.truncate(id);
+        load(self, open)
+    }
+
+    /// The last crate.
+    pub fn program(&self) -> CrateId {
+        self.roots.len() - 1
+    }
+
+    /// `id`, its parent, and so on up to its crate's root.
+    pub fn ancestors(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(Some(id), |&id| self[id].parent)
+    }
+
+    /// `file:line`.
+    pub fn place(&self, id: NodeId) -> String {
+        format!("{}:{}", self.files[self[id].file].display(), self[id].line)
+    }
+}
+
+impl Node {
+    fn searchable_text(&self) -> String {
+        match &self.kind {
+            Kind::Import { path, .. } => path.join("::") + "::",
+            _ => self.text.clone(),
+        }
+    }
+}

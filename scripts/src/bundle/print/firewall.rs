@@ -1,0 +1,161 @@
+//! The submit form's firewall reportedly refuses source that looks like HTML. This finds such
+//! places, and takes them out of the libraries.
+
+use std::ops::Range;
+
+use anyhow::Result;
+use proc_macro2::TokenTree;
+
+use crate::bundle::syntax::{self, Edit, is_listed};
+
+/// These are refused wherever they stand.
+const SEQUENCES: [&str; 3] = ["-->", "<!--", "<![cdata["];
+/// After a `<`, any word that starts with one of these is refused.
+const TAG_STARTS: [&str; 5] = ["script", "style", "svg", "marquee", "form"];
+/// After a `<`, these words are refused unless a `>` follows.
+const TAGS: &str = "animate applet audio bindings base body frame iframe object img image embed param video link set meta";
+
+fn is_word(character: char) -> bool {
+    character.is_ascii_alphanumeric() || character == '_'
+}
+
+/// The bytes of each place in `text` that the firewall would refuse.
+pub fn matches(text: &str) -> Vec<Range<usize>> {
+    let lower: String = text.to_ascii_lowercase();
+    let length_at = |rest: &str| -> Option<usize> {
+        if let Some(sequence) = SEQUENCES
+            .iter()
+            .find(|sequence| rest.starts_with(**sequence))
+        {
+            return Some(sequence.len());
+        }
+        // A later `<` is a match of its own, which keeps the search linear.
+        let from_word: &str = rest
+            .strip_prefix('<')?
+            .trim_start_matches(|sign: char| !sign.is_alphanumeric() && sign != '_' && sign != '<');
+        let after: &str = from_word.trim_start_matches(is_word);
+        let word: &str = &from_word[..from_word.len() - after.len()];
+        let is_tag: bool = TAG_STARTS.iter().any(|start| word.starts_with(start))
+            || (is_listed(TAGS, word) && !after.starts_with('>'));
+        is_tag.then_some(rest.len() - after.len())
+    };
+    lower
+        .match_indices(['<', '-'])
+        .filter_map(|(start, _)| Some(start..start + length_at(&lower[start..])?))
+        .collect()
+}
+
+/// `code` with the same tokens, and nothing for the firewall to refuse.
+pub fn defuse(mut code: String) -> Result<String> {
+    // Taking out one `<` of `<<` may uncover the other.
+    loop {
+        let places: Vec<Range<usize>> = matches(&code);
+        if places.is_empty() {
+            return Ok(code);
+        }
+        let defused: String = syntax::rewrite(&code, |cursor| {
+            let token: Range<usize> = match cursor.token(0)? {
+                TokenTree::Group(_) => return None,
+                _ => cursor.bytes(0, 0),
+            };
+            let place: &Range<usize> = places.iter().find(|place| {
+                token.contains(&(place.end - 1))
+                    || token.contains(&(place.end - 2)) && code[..place.end].ends_with('[')
+            })?;
+            if token.contains(&place.start) {
+                return Some(Edit::replace(token, escaped_literal(cursor.token(0)?)?));
+            }
+            // A comment parts any two tokens, but a lifetime and an arrow are two tokens here.
+            let first: isize = if cursor.is(-1, "'") || cursor.is(-1, "->") {
+                -1
+            } else {
+                0
+            };
+            Some(Edit::insert(cursor.bytes(first, 0).start, " /*0*/"))
+        })?;
+        if matches(&defused).len() >= places.len() && defused.len() <= code.len() {
+            return Ok(code);
+        }
+        code = defused;
+    }
+}
+
+/// A string literal with its angle brackets escaped.
+fn escaped_literal(token: &TokenTree) -> Option<String> {
+    let TokenTree::Literal(literal) = token else {
+        return None;
+    };
+    let plain: String = syntax::without_raw_form(literal).to_string();
+    Some(plain.replace('<', "\\x3c").replace("-->", "--\\x3e"))
+}
+
+/// `text` as line comments, which it cannot break out of, and which the firewall lets pass.
+pub fn comment(text: &str) -> String {
+    let is_harmless = |character: &char| {
+        !character.is_control()
+            && !matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    let line = |line: &str| {
+        format!(
+            "// {}",
+            line.chars().filter(is_harmless).collect::<String>()
+        )
+        .trim_end()
+        .to_owned()
+            + "\n"
+    };
+    let comment: String = text.lines().map(line).collect();
+    if matches(&comment).is_empty() {
+        comment
+    } else {
+        comment.replace('<', "(").replace('>', ")")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_reported_examples_match_and_their_near_misses_do_not() {
+        for hit in [
+            "x < base {",
+            "i < set.len()",
+            "Option<Link<T>>",
+            "a-->b",
+            "<![CDATA[",
+            "<&Formatter>",
+            "a <<\n body;",
+        ] {
+            assert_eq!(matches(hit).len(), 1, "{hit}");
+        }
+        for miss in [
+            "Vec<HashSet<i32>>",
+            "Vec<Link>",
+            "x < baseline",
+            "x < 0 && base",
+            "a -> b",
+            "x < 밑 + base",
+        ] {
+            assert_eq!(matches(miss), [], "{miss}");
+        }
+    }
+
+    #[test]
+    fn defusing_keeps_the_meaning() {
+        let code = r##"f::<'set, u8>(x <= base, r#"<<script>"-->"#, y<"form", z<!--1)"##;
+        let defused: String = defuse(code.to_owned()).unwrap();
+        assert_eq!(
+            defused,
+            r#"f::< /*0*/'set, u8>(x <=  /*0*/base, "\x3c\x3cscript>\"--\x3e", y< /*0*/"form", z<!- /*0*/-1)"#
+        );
+    }
+
+    #[test]
+    fn a_notice_stays_a_comment() {
+        assert_eq!(
+            comment("A <set@example.org>\r\n\nfn\u{202e} main"),
+            "// A (set@example.org)\n//\n// fn main\n"
+        );
+    }
+}

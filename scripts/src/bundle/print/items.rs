@@ -1,0 +1,164 @@
+//! Puts the kept nodes of a module back together, as unformatted source.
+
+use anyhow::Result;
+
+use super::Printer;
+use crate::bundle::outline::{Kind, NodeId, imports};
+use crate::bundle::reach::names::Borrowed;
+use crate::bundle::syntax::escaped;
+
+impl Printer<'_> {
+    /// The source of `id`, with its kept children.
+    pub(super) fn item(&self, id: NodeId) -> Result<String> {
+        let node = &self.outline[id];
+        let text: String = self.rerooted(id, &node.text)?;
+        let enclosing =
+            |contents: String| format!("{} {contents} }}", text.strip_suffix('}').unwrap_or(&text));
+        Ok(match node.kind {
+            Kind::Module => {
+                enclosing(self.borrowed_imports(id) + &self.exports(id) + &self.children(id)?)
+            }
+            Kind::Trait | Kind::Impl { .. } => enclosing(self.children(id)?),
+            Kind::Call { .. } if text.is_empty() => self.children(id)?,
+            // The module keeps the macro's textual scope, and lets it be imported without
+            // whatever else has its name.
+            Kind::Macro { .. } if self.is_exported(id) => {
+                format!(
+                    "#[macro_use] pub mod {} {{ {text} pub(crate) use {}; }}",
+                    self.export_module(id),
+                    escaped(&node.name)
+                )
+            }
+            _ => text,
+        })
+    }
+
+    fn children(&self, id: NodeId) -> Result<String> {
+        let is_printed =
+            |child: &NodeId| self.reach.kept[*child] && !self.outline[*child].is_implied;
+        let children: Vec<NodeId> = self.outline[id]
+            .children
+            .iter()
+            .copied()
+            .filter(is_printed)
+            .collect();
+        let shared_start = |child: &NodeId| self.import(*child).map(|(start, _)| start);
+        let runs = children.chunk_by(|first, second| {
+            shared_start(first).is_some_and(|start| Some(start) == shared_start(second))
+        });
+        runs.map(|run| match shared_start(&run[0]) {
+            Some(start) => {
+                let names: Vec<String> = run
+                    .iter()
+                    .filter_map(|&child| Some(self.import(child)?.1))
+                    .collect();
+                let is_plain: bool = names.len() == 1 && !names[0].starts_with("self");
+                let names: String = if is_plain {
+                    names.concat()
+                } else {
+                    format!("{{{}}}", names.join(", "))
+                };
+                Ok(self.rerooted(run[0], &format!("{start}{names};"))? + " ")
+            }
+            None => Ok(self.item(run[0])? + " "),
+        })
+        .collect()
+    }
+
+    /// An import's source, in two parts: what its neighbours may share, and what is its own.
+    fn import(&self, id: NodeId) -> Option<(String, String)> {
+        let node = &self.outline[id];
+        let Kind::Import { path, .. } = &node.kind else {
+            return None;
+        };
+        let (prefix, own) = imports::split(path, &node.name);
+        // A macro that is not `#[macro_export]` cannot be imported as `pub`.
+        let is_macro: bool = self
+            .names
+            .imported(id)
+            .items()
+            .any(|item| self.is_exported(item));
+        let start: String = match node.text.strip_suffix("pub") {
+            Some(attributes) if is_macro => format!("{attributes} pub(in crate)"),
+            _ => node.text.clone(),
+        };
+        Some((format!("{start} use {prefix}"), own))
+    }
+
+    /// The imports that stand in for the preludes that `module` saw in its own crate.
+    pub(super) fn borrowed_imports(&self, module: NodeId) -> String {
+        let is_root: bool = module == self.outline.roots[self.outline.program()];
+        let import = |Borrowed { name, source, .. }: &Borrowed| {
+            let node = &self.outline[*source];
+            let root: String = self.root_path(node.krate);
+            let path: String = match node.kind {
+                Kind::Module if is_root && self.modules[node.krate] == *name => return None,
+                Kind::Module => root,
+                Kind::Macro { .. } => format!(
+                    "{root}::{}::{}",
+                    self.export_module(*source),
+                    escaped(&node.name)
+                ),
+                _ => format!("{root}::{}", escaped(&node.name)),
+            };
+            let rename: String = if path.ends_with(&format!("::{name}")) {
+                String::new()
+            } else {
+                format!(" as {}", escaped(name))
+            };
+            let is_program: bool = self.outline[module].krate == self.outline.program();
+            Some(format!(
+                "{}use {path}{rename}; ",
+                if is_program {
+                    "#[allow(unused_imports)] "
+                } else {
+                    ""
+                }
+            ))
+        };
+        self.reach
+            .borrowed
+            .iter()
+            .filter(|borrowed| borrowed.module == module)
+            .filter_map(import)
+            .collect()
+    }
+
+    /// The imports that hand each exported macro below `module` up to the library's root.
+    fn exports(&self, module: NodeId) -> String {
+        let mut exports = String::new();
+        for id in self.exported.iter().copied() {
+            let modules: Vec<NodeId> = self
+                .outline
+                .ancestors(id)
+                .filter(|&above| matches!(self.outline[above].kind, Kind::Module))
+                .collect();
+            let Some(depth) = modules.iter().position(|&above| above == module) else {
+                continue;
+            };
+            let holder: String = self.export_module(id);
+            if let Some(&below) = modules[..depth].last() {
+                exports += &format!(
+                    "pub use self::{}::{holder}; ",
+                    escaped(&self.outline[below].name)
+                );
+            }
+            if depth + 1 == modules.len() {
+                exports += &format!(
+                    "pub(crate) use self::{holder}::{}; ",
+                    escaped(&self.outline[id].name)
+                );
+            }
+        }
+        exports
+    }
+
+    /// Whether `id` is a macro that a library exports.
+    pub(super) fn is_exported(&self, id: NodeId) -> bool {
+        self.exported.contains(&id)
+    }
+
+    fn export_module(&self, id: NodeId) -> String {
+        format!("__export_{}", self.outline[id].name)
+    }
+}

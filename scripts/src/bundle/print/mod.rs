@@ -1,0 +1,129 @@
+//! Pass 5: writes the file. The program comes first, on its own lines; each library follows as a
+//! module.
+
+pub mod firewall;
+mod format;
+mod items;
+mod program;
+mod reroot;
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+
+use super::outline::{Kind, NodeId, Outline, Program};
+use super::reach::Reach;
+use super::reach::names::{ANY, Names, Scope};
+use super::resolve::{Crate, CrateId};
+use super::syntax::{self, is_listed};
+use super::{Bundle, Part};
+
+/// A module with one of these names would hide something from the program.
+const RESERVED_NAMES: &str =
+    "std core alloc bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize";
+
+/// Prints what `reach` keeps.
+pub struct Printer<'a> {
+    names: &'a Names<'a>,
+    outline: &'a Outline,
+    crates: &'a [Crate],
+    reach: &'a Reach,
+    /// The name of each library's module.
+    modules: Vec<String>,
+    /// The kept macros that libraries export.
+    exported: Vec<NodeId>,
+}
+
+impl<'a> Printer<'a> {
+    pub fn new(names: &'a Names<'a>, crates: &'a [Crate], reach: &'a Reach) -> Self {
+        let outline: &Outline = names.outline;
+        let is_exported = |&id: &NodeId| {
+            reach.kept[id] && matches!(outline[id].kind, Kind::Macro { is_exported: true })
+        };
+        let exported: Vec<NodeId> = (0..outline.roots[outline.program()])
+            .filter(is_exported)
+            .collect();
+        Self {
+            names,
+            outline,
+            crates,
+            reach,
+            modules: module_names(names, crates),
+            exported,
+        }
+    }
+
+    /// The whole file. `minify` packs the libraries, and leaves the program alone.
+    pub fn bundle(&self, program: &Program, minify: bool) -> Result<Bundle> {
+        let mut text: String = self.program(program)?;
+        let program_lines: usize = text.lines().count();
+        let mut parts: Vec<Part> = vec![Part {
+            name: "the solution".to_owned(),
+            first_line: 1,
+            bytes: text.len(),
+        }];
+        let libraries: Vec<CrateId> = self.libraries().collect();
+        if !libraries.is_empty() {
+            text += "\n// Libraries, without the parts that the solution does not use.\n";
+            text += &self.root_imports();
+        }
+        let (quoting, lints) = (self.quoting_macros(), program::denied_lints(&program.text));
+        for id in libraries {
+            let source = format!(
+                "#[allow(warnings{lints})] pub mod {} {}",
+                self.modules[id],
+                self.item(self.outline.roots[id])?
+            );
+            let library: String = firewall::comment(&self.crates[id].notice)
+                + &format::library(&source, &quoting, minify)?;
+            parts.push(Part {
+                name: format!("{} {}", self.crates[id].package, self.crates[id].version),
+                first_line: text.lines().count() + 1,
+                bytes: library.len(),
+            });
+            text = text + if minify { "" } else { "\n" } + &library;
+        }
+        Ok(Bundle {
+            text,
+            program_lines,
+            parts,
+        })
+    }
+
+    /// The libraries that are in the bundle, each before those that it depends on.
+    pub fn libraries(&self) -> impl Iterator<Item = CrateId> {
+        (0..self.outline.program())
+            .rev()
+            .filter(|&id| self.reach.kept[self.outline.roots[id]])
+    }
+}
+
+/// Gives each library the name that the program knows it by, unless that is taken.
+fn module_names(names: &Names, crates: &[Crate]) -> Vec<String> {
+    let program: CrateId = names.outline.program();
+    let (externs, root) = (&crates[program].externs, names.outline.roots[program]);
+    let mut taken: HashSet<String> = HashSet::new();
+    let mut name_of = |id: CrateId| {
+        let wanted: &String = externs
+            .iter()
+            .find(|&(_, &direct)| direct == id)
+            .map_or(&crates[id].name, |(name, _)| name);
+        let mut candidates = (0..).map(|attempt| match attempt {
+            0 => wanted.clone(),
+            1 => format!("{wanted}_crate"),
+            _ => format!("{wanted}_crate_{attempt}"),
+        });
+        let is_free = |name: &String| {
+            externs.get(name).is_none_or(|&direct| direct == id)
+                && !is_listed(RESERVED_NAMES, name)
+                && !syntax::is_keyword(name)
+                && names
+                    .inside(root, name, ANY, &Scope::of(root))
+                    .meanings
+                    .is_empty()
+                && taken.insert(name.clone())
+        };
+        candidates.find(is_free).unwrap_or_default()
+    };
+    (0..program).map(&mut name_of).collect()
+}

@@ -1,0 +1,74 @@
+//! Prints the user's program: as it was written, with each line where it was.
+
+use anyhow::Result;
+use proc_macro2::TokenTree;
+
+use super::Printer;
+use crate::bundle::outline::{NodeId, Program};
+use crate::bundle::syntax::{self, Cursor, Edit};
+
+impl Printer<'_> {
+    pub(super) fn program(&self, program: &Program) -> Result<String> {
+        let mut edits: Vec<Edit> = Vec::new();
+        for (module, closing_brace) in &program.inline_modules {
+            edits.push(Edit::insert(*closing_brace, self.borrowed_imports(*module)));
+        }
+        for (module, declaration) in &program.file_modules {
+            edits.push(Edit::replace(
+                declaration.clone(),
+                syntax::one_line(syntax::lex(&self.item(*module)?)?),
+            ));
+        }
+        let text: String = syntax::apply(&program.text, edits);
+        let has_libraries: bool = self.libraries().next().is_some();
+        let rule = |cursor: &Cursor| {
+            // The libraries can opt out of a `deny`, but not out of a `forbid`.
+            let is_forbid: bool =
+                has_libraries && cursor.is(0, "forbid") && cursor.within.attribute;
+            if is_forbid {
+                Some(Edit::replace(cursor.bytes(0, 0), "deny"))
+            } else {
+                self.reroot(self.root(), cursor)
+            }
+        };
+        // Text that does not lex goes to the compiler as it is.
+        let text: String = syntax::rewrite(&text, rule).unwrap_or(text);
+        Ok(text.trim_end().to_owned() + "\n")
+    }
+
+    /// The imports that the program's root is given. They go below it, so that no line moves.
+    pub(super) fn root_imports(&self) -> String {
+        self.borrowed_imports(self.root()).replace("; ", ";\n")
+    }
+
+    fn root(&self) -> NodeId {
+        self.outline.roots[self.outline.program()]
+    }
+}
+
+/// The lints that the program denies to the whole file, each after a comma.
+pub fn denied_lints(program: &str) -> String {
+    let mut lints = String::new();
+    let attributes: Vec<TokenTree> = syntax::lex(program)
+        .unwrap_or_default()
+        .into_iter()
+        .collect();
+    for attribute in attributes
+        .chunks_exact(3)
+        .take_while(|attribute| attribute[1].to_string() == "!")
+    {
+        syntax::walk(attribute[2].clone().into(), &mut |cursor| {
+            if let Some(list) = cursor
+                .group(1)
+                .filter(|_| cursor.is_any(0, &["deny", "forbid"]))
+            {
+                let names = syntax::split_commas(list.stream())
+                    .into_iter()
+                    .filter(|lint| lint.len() == 1);
+                lints.extend(names.map(|lint| format!(", {}", lint[0])));
+            }
+            true
+        });
+    }
+    lints
+}

@@ -1,0 +1,175 @@
+//! Everything that a piece of code may be naming, judged by its tokens alone.
+
+use std::collections::HashSet;
+
+use proc_macro2::{Delimiter, Literal, TokenTree};
+use syn::Lit;
+
+use super::names::{ANY, MACROS, Spaces, TYPES, VALUES};
+use crate::bundle::outline::Path;
+use crate::bundle::outline::imports::{self, Leaf};
+use crate::bundle::settle::REFUSAL;
+use crate::bundle::syntax::{self, Cursor};
+
+/// Primitive types with so few ways in that kept code shows whether it can hold one: it names the
+/// type, or something in the standard library that returns it.
+pub const RARE_PRIMITIVES: [(&[&str], &[&str]); 2] = [
+    (&["f32", "f64"], &["f32", "f64", "c_float", "c_double"]),
+    (
+        &["i128", "u128"],
+        &["i128", "u128", "as_millis", "as_micros", "as_nanos", "Ipv6"],
+    ),
+];
+
+#[derive(Debug, Default)]
+pub struct Mentions {
+    pub paths: HashSet<(Path, Spaces)>,
+    /// The imports inside its bodies.
+    pub imports: Vec<Leaf>,
+    /// What may be a method or an associated constant.
+    pub members: HashSet<String>,
+    /// Which of [`RARE_PRIMITIVES`] it can hold.
+    pub rare_primitives: [bool; 2],
+    /// It is a macro that builds paths from its arguments, as in `$module::f`.
+    pub splices_paths: bool,
+    /// It has a path from `crate`, which in a macro means the caller's crate.
+    pub names_its_crate: bool,
+    /// Why it cannot go into a bundle.
+    pub refusal: Option<String>,
+}
+
+impl Mentions {
+    pub fn of(text: &str) -> Self {
+        let mut mentions = Self::default();
+        syntax::walk(syntax::lex(text).unwrap_or_default(), &mut |cursor| {
+            match cursor.token(0) {
+                _ if cursor.within.matcher => return false,
+                Some(TokenTree::Ident(word)) if !cursor.is_any(-1, &["$", "'"]) => {
+                    mentions.add_word(cursor, syntax::name(word))
+                }
+                Some(TokenTree::Literal(literal)) => mentions.add_literal(cursor, literal),
+                _ => {}
+            }
+            true
+        });
+        mentions
+    }
+
+    fn add_word(&mut self, cursor: &Cursor, word: String) {
+        self.note_primitives(&word);
+        match word.as_str() {
+            "use" => self.add_import(cursor),
+            "write" | "writeln" => drop(self.members.insert("write_fmt".to_owned())),
+            "crate" => self.names_its_crate |= cursor.is(1, "::"),
+            "mod" if cursor.is(2, ";") && !cursor.within.definition && !cursor.within.arguments => {
+                self.refusal = Some(
+                    "a module file is declared inside a function; declare it beside the function"
+                        .to_owned(),
+                );
+            }
+            REFUSAL => {
+                self.refusal = cursor
+                    .macro_arguments()
+                    .and_then(|reason| syntax::string_value(&reason.stream().into_iter().next()?))
+            }
+            _ => {}
+        }
+        if !cursor.is_name(0) {
+            return;
+        }
+        let may_be_anything: bool = cursor.within.arguments || cursor.within.attribute;
+        let is_declared: bool = cursor.is_any(-1, &["fn", "const"]) && !cursor.is(-2, "*");
+        let is_called: bool =
+            cursor.group_in(1, Delimiter::Parenthesis).is_some() || cursor.is_any(1, &["::", "$"]);
+        let continues_path: bool = cursor.is(-2, "::") && !cursor.starts_path();
+        if cursor.within.arguments
+            || (is_declared && cursor.within.body)
+            || (cursor.follows_dot() && is_called)
+            || (continues_path && (!cursor.is_name(-3) || cursor.is(-4, "$")))
+        {
+            self.members.insert(word);
+        }
+
+        let is_spliced: bool = continues_path && cursor.is(-4, "$");
+        let is_label: bool = cursor.is(1, ":") && !cursor.is(1, "::");
+        if is_spliced || (cursor.starts_path() && (may_be_anything || !(is_declared || is_label))) {
+            self.add_path(cursor, may_be_anything);
+        }
+        self.splices_paths |= is_spliced || cursor.is(1, "::") && cursor.is(3, "$");
+    }
+
+    fn add_path(&mut self, cursor: &Cursor, may_be_anything: bool) {
+        let path: Path = cursor.path();
+        let after: isize = 3 * path.len() as isize - 2;
+        let spaces: Spaces = if cursor.is(after, "!") && cursor.group(after + 1).is_some() {
+            MACROS
+        } else if may_be_anything || cursor.within.definition {
+            ANY
+        } else {
+            TYPES | VALUES
+        };
+        // From a module inside a function, `super` is the module that the function is in.
+        if cursor.within.inner_module {
+            let supers: usize = path.iter().take_while(|name| *name == "super").count();
+            self.paths
+                .extend((1..=supers).map(|skipped| (path[skipped..].to_vec(), spaces)));
+        }
+        self.paths.insert((path, spaces));
+    }
+
+    /// An import that a macro's arguments complete does not parse, and counts as plain paths.
+    fn add_import(&mut self, cursor: &Cursor) {
+        let Some(item) = cursor
+            .statement()
+            .and_then(|tokens| syn::parse2::<syn::ItemUse>(tokens).ok())
+        else {
+            self.splices_paths |= cursor.within.definition;
+            return;
+        };
+        for leaf in imports::leaves(&item.tree) {
+            if cursor.within.inner_module && leaf.path.first().is_some_and(|head| head == "super") {
+                self.imports.push(Leaf {
+                    path: [&["self".to_owned()], &leaf.path[1..]].concat(),
+                    ..leaf.clone()
+                });
+            }
+            self.imports.push(leaf);
+        }
+    }
+
+    fn add_literal(&mut self, cursor: &Cursor, literal: &Literal) {
+        match Lit::new(literal.clone()) {
+            Lit::Float(_) => self.note_primitives("f64"),
+            Lit::Int(number) => self.note_primitives(number.suffix()),
+            Lit::Str(string) if cursor.within.arguments => {
+                let names = format_arguments(&string.value()).into_iter();
+                self.paths.extend(names.map(|name| (vec![name], VALUES)));
+            }
+            _ => {}
+        }
+    }
+
+    fn note_primitives(&mut self, word: &str) {
+        for (is_held, (_, signs)) in self.rare_primitives.iter_mut().zip(RARE_PRIMITIVES) {
+            *is_held |= signs.iter().any(|sign| word.contains(sign));
+        }
+    }
+}
+
+/// What `format` may capture, if it is a format string: `name` and `width` in `{name:>0width$}`.
+fn format_arguments(format: &str) -> Vec<String> {
+    let placeholders = format
+        .split('{')
+        .skip(1)
+        .filter_map(|rest| rest.split('}').next());
+    placeholders
+        .flat_map(|placeholder| {
+            placeholder.split(|character: char| !character.is_alphanumeric() && character != '_')
+        })
+        .map(|word| {
+            word.trim_start_matches(|character: char| character.is_ascii_digit())
+                .to_owned()
+        })
+        .filter(|word| !word.is_empty())
+        .collect()
+}

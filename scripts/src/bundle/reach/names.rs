@@ -1,0 +1,447 @@
+//! Name resolution, as far as it goes without types: modules, imports, globs and macros.
+//!
+//! It errs on one side only. A name may resolve to more than the compiler would choose, as when
+//! one item shadows another, but never to less.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::bundle::outline::{Kind, NodeId, Outline};
+use crate::bundle::resolve::Crate;
+use crate::bundle::settle::anchored_crate;
+
+/// A set of Rust's three namespaces.
+pub type Spaces = u8;
+pub const TYPES: Spaces = 1;
+pub const VALUES: Spaces = 2;
+pub const MACROS: Spaces = 4;
+pub const ANY: Spaces = TYPES | VALUES | MACROS;
+
+/// Imports may lead through one another this many times.
+const IMPORT_ROUNDS: usize = 256;
+
+/// What a name stands for.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Meaning {
+    Item(NodeId),
+    /// A variant of this enum.
+    Variant(NodeId),
+    /// Something in the standard library, by its path.
+    Outside(String),
+}
+
+/// A name that a module saw through a prelude of its crate. The bundle has no such prelude, so
+/// the module must import it.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Borrowed {
+    pub module: NodeId,
+    pub name: String,
+    /// A crate's root, an `extern crate` item or an exported macro.
+    pub source: NodeId,
+}
+
+/// The result of a look-up.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Found {
+    pub meanings: Vec<Meaning>,
+    /// The imports and modules that led to them.
+    pub via: Vec<NodeId>,
+    pub borrowed: Vec<Borrowed>,
+    /// The path went on past a type or a trait, to one of its members.
+    pub is_member: bool,
+}
+
+impl Found {
+    pub fn of(meanings: Vec<Meaning>) -> Self {
+        Self {
+            meanings,
+            ..Self::default()
+        }
+    }
+
+    fn item(id: NodeId) -> Self {
+        Self::of(vec![Meaning::Item(id)])
+    }
+
+    fn add(&mut self, meaning: Meaning) {
+        if !self.meanings.contains(&meaning) {
+            self.meanings.push(meaning);
+        }
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        other
+            .meanings
+            .into_iter()
+            .for_each(|meaning| self.add(meaning));
+        self.via.extend(other.via);
+        self.borrowed.extend(other.borrowed);
+        self.is_member |= other.is_member;
+    }
+
+    /// The meanings that are items of some crate.
+    pub fn items(&self) -> impl Iterator<Item = NodeId> {
+        self.meanings.iter().filter_map(|meaning| match meaning {
+            Meaning::Item(id) | Meaning::Variant(id) => Some(*id),
+            Meaning::Outside(_) => None,
+        })
+    }
+}
+
+/// Where a path is written: a module, and the imports inside the function around it.
+#[derive(Debug, Clone, Default)]
+pub struct Scope {
+    pub module: NodeId,
+    /// What each local import leads to, by its name, which is `*` for a glob.
+    pub imports: Vec<(String, Found)>,
+    /// The import that is being resolved, which cannot lead through itself.
+    resolving: Option<NodeId>,
+}
+
+impl Scope {
+    pub fn of(module: NodeId) -> Self {
+        Self {
+            module,
+            ..Self::default()
+        }
+    }
+}
+
+/// The names of all crates.
+pub struct Names<'a> {
+    pub outline: &'a Outline,
+    crates: &'a [Crate],
+    /// What each module defines or imports, by name.
+    bound: HashMap<NodeId, HashMap<&'a str, Vec<NodeId>>>,
+    /// Every `macro_rules!` of a crate, by name, whatever its textual scope.
+    textual_macros: Vec<HashMap<&'a str, Vec<NodeId>>>,
+    /// What each import and `extern crate` leads to.
+    imported: Vec<Found>,
+}
+
+impl<'a> Names<'a> {
+    pub fn new(outline: &'a Outline, crates: &'a [Crate]) -> Self {
+        let mut names = Self {
+            outline,
+            crates,
+            bound: HashMap::new(),
+            textual_macros: vec![HashMap::new(); crates.len()],
+            imported: vec![Found::default(); outline.nodes.len()],
+        };
+        for (id, node) in outline
+            .nodes
+            .iter()
+            .enumerate()
+            .filter(|(_, node)| !node.name.is_empty())
+        {
+            if let Kind::Macro { .. } = node.kind {
+                names.textual_macros[node.krate]
+                    .entry(&node.name)
+                    .or_default()
+                    .push(id);
+            }
+            let module: NodeId = match node.kind {
+                Kind::Member | Kind::Macro { is_exported: false } => continue,
+                Kind::Macro { .. } => outline.roots[node.krate],
+                _ => node.module,
+            };
+            names
+                .bound
+                .entry(module)
+                .or_default()
+                .entry(&node.name)
+                .or_default()
+                .push(id);
+        }
+        names.resolve_imports();
+        names
+    }
+
+    /// Imports may refer to each other in any order, so all are resolved until none changes.
+    fn resolve_imports(&mut self) {
+        for _ in 0..IMPORT_ROUNDS {
+            let mut has_changed = false;
+            for (id, node) in self.outline.nodes.iter().enumerate() {
+                let scope = Scope {
+                    resolving: Some(id),
+                    ..Scope::of(node.module)
+                };
+                let found: Found = match &node.kind {
+                    Kind::Import {
+                        path,
+                        is_glob: false,
+                    } => self.resolve(&scope, path, ANY),
+                    Kind::Import { path, .. } | Kind::ExternCrate { path, .. } => {
+                        self.resolve(&scope, path, TYPES)
+                    }
+                    _ => continue,
+                };
+                has_changed |= found.meanings != self.imported[id].meanings;
+                self.imported[id] = found;
+            }
+            if !has_changed {
+                break;
+            }
+        }
+    }
+
+    /// What the import or `extern crate` `id` leads to.
+    pub fn imported(&self, id: NodeId) -> &Found {
+        &self.imported[id]
+    }
+
+    /// Resolves `path`, whose last name is looked for in `spaces`.
+    pub fn resolve(&self, scope: &Scope, path: &[String], spaces: Spaces) -> Found {
+        let Some((head, rest)) = path.split_first() else {
+            return Found::default();
+        };
+        let spaces_at = |remaining: usize| if remaining == 0 { spaces } else { TYPES };
+        let mut found: Found = self.head(scope, head, spaces_at(rest.len()));
+        for (index, name) in rest.iter().enumerate().filter(|(_, name)| *name != "self") {
+            found.is_member |= found.meanings.is_empty();
+            for meaning in std::mem::take(&mut found.meanings) {
+                match meaning {
+                    Meaning::Outside(path) => {
+                        found.add(Meaning::Outside(format!("{path}::{name}")))
+                    }
+                    Meaning::Item(id) | Meaning::Variant(id) => {
+                        found.via.push(id);
+                        found.is_member |= !matches!(self.outline[id].kind, Kind::Module);
+                        found.merge(self.inside(
+                            id,
+                            name,
+                            spaces_at(rest.len() - index - 1),
+                            scope,
+                        ));
+                    }
+                }
+            }
+        }
+        found
+    }
+
+    /// Resolves the first name of a path.
+    fn head(&self, scope: &Scope, name: &str, spaces: Spaces) -> Found {
+        let krate = self.outline[scope.module].krate;
+        match (name, anchored_crate(name)) {
+            (_, Some(anchored)) => return Found::item(self.outline.roots[anchored]),
+            ("crate", _) => return Found::item(self.outline.roots[krate]),
+            ("self", _) => return Found::item(scope.module),
+            _ => {}
+        }
+        let mut found: Found = self.inside(scope.module, name, spaces, scope);
+        if spaces & MACROS != 0 {
+            self.textual_macros(scope.module, name)
+                .iter()
+                .for_each(|&id| found.add(Meaning::Item(id)));
+        }
+        for space in [TYPES, MACROS] {
+            if spaces & space != 0
+                && !found
+                    .meanings
+                    .iter()
+                    .any(|meaning| self.spaces(meaning) & space != 0)
+            {
+                found.merge(self.prelude(scope.module, name, space));
+            }
+        }
+        for (bound, target) in &scope.imports {
+            if bound == "*" {
+                target
+                    .items()
+                    .for_each(|module| found.merge(self.inside(module, name, spaces, scope)));
+            } else if bound == name {
+                target
+                    .meanings
+                    .iter()
+                    .for_each(|meaning| found.add(meaning.clone()));
+            }
+        }
+        found
+    }
+
+    /// Every `macro_rules!` called `name` in the crate of `module`.
+    pub fn textual_macros(&self, module: NodeId, name: &str) -> &[NodeId] {
+        self.textual_macros[self.outline[module].krate]
+            .get(name)
+            .map_or(&[], Vec::as_slice)
+    }
+
+    /// Looks `name` up among the crates, or the `#[macro_use]` macros, that all modules of a crate see.
+    fn prelude(&self, module: NodeId, name: &str, space: Spaces) -> Found {
+        let krate = self.outline[module].krate;
+        let root: NodeId = self.outline.roots[krate];
+        let borrow = |source: NodeId| Borrowed {
+            module,
+            name: name.to_owned(),
+            source,
+        };
+        if space == MACROS {
+            let extern_crates = self.outline[root].children.iter().filter(|&&id| {
+                matches!(
+                    self.outline[id].kind,
+                    Kind::ExternCrate {
+                        uses_macros: true,
+                        ..
+                    }
+                )
+            });
+            let libraries = extern_crates.flat_map(|&id| self.imported[id].items());
+            let mut macros = libraries.filter_map(|library| {
+                self.inside(library, name, MACROS, &Scope::of(module))
+                    .items()
+                    .next()
+            });
+            return macros.next().map_or_else(Found::default, |id| Found {
+                borrowed: vec![borrow(id)],
+                ..Found::item(id)
+            });
+        }
+        if let Some(&id) = self
+            .bound(root, name)
+            .iter()
+            .find(|&&id| matches!(self.outline[id].kind, Kind::ExternCrate { .. }))
+        {
+            return Found {
+                meanings: self.imported[id].meanings.clone(),
+                via: vec![id],
+                borrowed: vec![borrow(id)],
+                is_member: false,
+            };
+        }
+        match self.crates[krate].externs.get(name) {
+            Some(&id) => Found {
+                borrowed: vec![borrow(self.outline.roots[id])],
+                ..Found::item(self.outline.roots[id])
+            },
+            None if matches!(name, "std" | "core" | "") => {
+                Found::of(vec![Meaning::Outside("std".to_owned())])
+            }
+            None => Found::default(),
+        }
+    }
+
+    /// Looks `name` up in a module or an enum, and in all that its globs bring in.
+    pub fn inside(&self, container: NodeId, name: &str, spaces: Spaces, scope: &Scope) -> Found {
+        if name == "super" {
+            return Found::item(self.outline[container].module);
+        }
+        let mut found = Found::default();
+        self.search_globs(container, &mut |source, trail| {
+            let mut here = Found::default();
+            if matches!(&self.outline[source].kind, Kind::Type { variants } if variants.iter().any(|variant| variant == name)) {
+                here.add(Meaning::Variant(source));
+            }
+            for &id in self.bound(source, name).iter().filter(|&&id| Some(id) != scope.resolving && self.passes(id, trail)) {
+                here.merge(self.binding(id));
+            }
+            here.meanings.retain(|meaning| self.spaces(meaning) & spaces != 0);
+            if !here.meanings.is_empty() {
+                here.via.extend(trail);
+                found.merge(here);
+            }
+        });
+        found
+    }
+
+    /// All that `module` can name, each with what leads to it; and the globs into the standard library.
+    pub fn everything_in(&self, module: NodeId) -> Vec<Found> {
+        let mut everything: Vec<Found> = Vec::new();
+        self.search_globs(module, &mut |source, trail| {
+            for &id in self
+                .bound
+                .get(&source)
+                .into_iter()
+                .flat_map(HashMap::values)
+                .flatten()
+                .filter(|&&id| self.passes(id, trail))
+            {
+                let mut found: Found = self.binding(id);
+                if self.outline[id].name == "*" {
+                    found.meanings = found
+                        .meanings
+                        .iter()
+                        .filter(|meaning| matches!(meaning, Meaning::Outside(_)))
+                        .map(|_| Meaning::Outside("*".to_owned()))
+                        .collect();
+                }
+                found.via.extend(trail);
+                everything.push(found);
+            }
+        });
+        everything
+    }
+
+    /// Visits `start` and all that it globs, directly or not, each with the globs on the way.
+    fn search_globs(&self, start: NodeId, visit: &mut dyn FnMut(NodeId, &[NodeId])) {
+        visit(start, &[]);
+        if self.bound(start, "*").is_empty() {
+            return;
+        }
+        let mut taken: HashSet<NodeId> = HashSet::new();
+        let mut pending: Vec<(NodeId, Vec<NodeId>)> = vec![(start, Vec::new())];
+        while let Some((module, trail)) = pending.pop() {
+            for &glob in self
+                .bound(module, "*")
+                .iter()
+                .filter(|&&glob| self.passes(glob, &trail) && taken.insert(glob))
+            {
+                let trail: Vec<NodeId> = [&trail[..], &[glob]].concat();
+                for source in self.imported[glob].items() {
+                    visit(source, &trail);
+                    pending.push((source, trail.clone()));
+                }
+            }
+        }
+    }
+
+    /// Whether `id` is visible to every glob on `trail`.
+    fn passes(&self, id: NodeId, trail: &[NodeId]) -> bool {
+        let is_visible_to = |glob: NodeId, owner: NodeId| {
+            self.outline.ancestors(glob).any(|module| module == owner)
+        };
+        self.outline[id]
+            .private_to
+            .is_none_or(|owner| trail.iter().all(|&glob| is_visible_to(glob, owner)))
+    }
+
+    fn bound(&self, module: NodeId, name: &str) -> &[NodeId] {
+        self.bound
+            .get(&module)
+            .and_then(|names| names.get(name))
+            .map_or(&[], Vec::as_slice)
+    }
+
+    /// What the name of `id` stands for.
+    fn binding(&self, id: NodeId) -> Found {
+        let (Kind::Import { path, .. } | Kind::ExternCrate { path, .. }) = &self.outline[id].kind
+        else {
+            return Found::item(id);
+        };
+        let mut meanings: Vec<Meaning> = self.imported[id].meanings.clone();
+        if meanings.is_empty() {
+            // It comes from a prelude, or from a macro that could not be expanded.
+            meanings.push(Meaning::Outside(path.last().cloned().unwrap_or_default()));
+        }
+        Found {
+            meanings,
+            via: vec![id],
+            ..Found::default()
+        }
+    }
+
+    fn spaces(&self, meaning: &Meaning) -> Spaces {
+        let Meaning::Item(id) = meaning else {
+            return if let Meaning::Variant(_) = meaning {
+                TYPES | VALUES
+            } else {
+                ANY
+            };
+        };
+        match self.outline[*id].kind {
+            Kind::Type { .. } => TYPES | VALUES,
+            Kind::Value => VALUES,
+            Kind::Macro { .. } | Kind::ProcMacro => MACROS,
+            _ => TYPES,
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! Pass 1: which crates a program depends on, and how Cargo would configure each.
+//!
+//! Cargo is asked about a stand-in package with the problem's dependencies and nothing else, so
+//! it never loads the other problems, and problems with equal dependencies share one answer.
+
+mod cargo;
+mod notice;
+mod probe;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::cache;
+use crate::files;
+use crate::workspace::{Edition, Package, Workspace};
+
+/// A crate's place in its [`Graph`].
+pub type CrateId = usize;
+
+/// One crate, configured for the judge.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Crate {
+    /// The package's name.
+    pub package: String,
+    /// The name that code knows it by, unless it is renamed.
+    pub name: String,
+    pub version: String,
+    pub edition: Edition,
+    /// The oldest compiler that it claims to build with.
+    pub rust_version: Option<String>,
+    /// The folder of its manifest.
+    pub folder: PathBuf,
+    /// Its root source file.
+    pub entry: PathBuf,
+    /// Whether it is a path dependency, which the user may edit.
+    pub is_local: bool,
+    pub is_proc_macro: bool,
+    /// Its dependencies, by the names that its code uses.
+    pub externs: BTreeMap<String, CrateId>,
+    /// Its features and its build script's cfgs, written as in `feature="std"`.
+    pub cfgs: Vec<String>,
+    /// What `env!` sees.
+    pub env: BTreeMap<String, String>,
+    /// The native libraries that its build script links.
+    pub native_libraries: Vec<String>,
+    /// The comment that must go with its code.
+    pub notice: String,
+}
+
+/// A program's libraries, each after its own dependencies, and then the program's package.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Graph {
+    pub libraries: Vec<Crate>,
+    /// The program's dependencies, by the names that its code uses.
+    pub externs: BTreeMap<String, CrateId>,
+    /// The program's own default features.
+    pub cfgs: Vec<String>,
+    /// The same for all problems with the same dependencies.
+    pub key: String,
+}
+
+impl Graph {
+    /// Resolves the dependencies of `package`. Build scripts may ask which compiler is in use,
+    /// so an answer holds for one `compiler` only.
+    pub fn of(workspace: &Workspace, package: &Package, compiler: &str) -> Result<Self> {
+        let build_script: PathBuf = package.manifest.folder().join("build.rs");
+        ensure!(
+            !build_script.exists(),
+            "{}: a problem cannot have a build script; move it into a library",
+            build_script.display()
+        );
+        let Some(manifest) = probe::manifest(workspace, package)? else {
+            return Ok(Self {
+                libraries: Vec::new(),
+                externs: BTreeMap::new(),
+                cfgs: Vec::new(),
+                key: "none".to_owned(),
+            });
+        };
+        let key: String = files::digest([&manifest]);
+        let lock: String = lock_file(workspace);
+        // Adding a problem changes the lock file too, but only in entries that have no source.
+        let pinned: String = files::digest(
+            lock.split("[[package]]")
+                .filter(|entry| entry.contains("source = "))
+                .map(str::trim),
+        );
+        let folder: PathBuf = cache::folder(workspace);
+        cache::remembered(
+            &folder.join(format!("{key}.json")),
+            &format!("{pinned} {compiler}"),
+            |inputs| {
+                inputs.watch(&workspace.manifest.path);
+                cargo::resolve(&folder, &manifest, &lock, key.clone(), inputs)
+            },
+        )
+        .with_context(|| {
+            format!(
+                "cannot resolve the dependencies in {}",
+                package.manifest.path.display()
+            )
+        })
+    }
+
+    /// The crate that `source` would be, built in `package`.
+    pub fn program(&self, package: &Package, source: &Path) -> Crate {
+        let field = |key: &str| {
+            package
+                .manifest
+                .get(&["package", key])
+                .and_then(|value| value.as_str())
+        };
+        let (name, version) = (
+            field("name").unwrap_or("solution"),
+            field("version").unwrap_or("0.0.0"),
+        );
+        Crate {
+            package: name.to_owned(),
+            name: name.replace('-', "_"),
+            version: version.to_owned(),
+            edition: package.edition,
+            rust_version: None,
+            folder: package.manifest.folder().to_owned(),
+            entry: source.to_owned(),
+            is_local: true,
+            is_proc_macro: false,
+            externs: self.externs.clone(),
+            cfgs: self.cfgs.clone(),
+            env: package_env(name, version, package.manifest.folder()),
+            native_libraries: Vec::new(),
+            notice: String::new(),
+        }
+    }
+}
+
+/// Cargo's errors in the libraries of `package`, if it has any.
+pub fn library_errors(workspace: &Workspace, package: &Package) -> Result<Option<String>> {
+    let Some(manifest) = probe::manifest(workspace, package)? else {
+        return Ok(None);
+    };
+    cargo::errors(&cache::folder(workspace), &manifest, &lock_file(workspace))
+}
+
+fn lock_file(workspace: &Workspace) -> String {
+    fs::read_to_string(workspace.root.join("Cargo.lock")).unwrap_or_default()
+}
+
+/// The variables that Cargo sets for every package.
+fn package_env(name: &str, version: &str, folder: &Path) -> BTreeMap<String, String> {
+    let mut numbers = version.split(['.', '-', '+']);
+    [
+        ("CARGO_PKG_NAME", name),
+        ("CARGO_CRATE_NAME", &name.replace('-', "_")),
+        ("CARGO_PKG_VERSION", version),
+        ("CARGO_PKG_VERSION_MAJOR", numbers.next().unwrap_or("")),
+        ("CARGO_PKG_VERSION_MINOR", numbers.next().unwrap_or("")),
+        ("CARGO_PKG_VERSION_PATCH", numbers.next().unwrap_or("")),
+        ("CARGO_MANIFEST_DIR", &folder.to_string_lossy()),
+    ]
+    .into_iter()
+    .map(|(variable, value)| (variable.to_owned(), value.to_owned()))
+    .collect()
+}

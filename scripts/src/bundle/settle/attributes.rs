@@ -1,0 +1,171 @@
+//! Settles `cfg` and `cfg_attr`, and drops the attributes that mean nothing on the judge.
+
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+
+use super::Settler;
+use super::cfg::Truth;
+use crate::bundle::syntax::{self, Cursor, Edit, is_listed};
+
+/// Attributes that only steer documentation, lints, tools, or a crate as a whole.
+const DROPPED: &str = "doc deprecated must_use warn deny forbid rustfmt clippy diagnostic no_std crate_name crate_type";
+/// How the lints that only ever warn begin. Warnings are off in libraries.
+const WARNING_LINTS: [&str; 8] = [
+    "clippy",
+    "rustdoc",
+    "unused",
+    "dead_code",
+    "deprecated",
+    "non_",
+    "missing_",
+    "unstable_",
+];
+
+impl Settler<'_> {
+    pub(super) fn settle_attribute(
+        &self,
+        cursor: &Cursor,
+        snippet_names: &[String],
+    ) -> Option<Edit> {
+        if !cursor.is(0, "#") {
+            return None;
+        }
+        let (opening, last): (&str, isize) = if cursor.is(1, "!") {
+            ("#!", 2)
+        } else {
+            ("#", 1)
+        };
+        let written: Vec<TokenTree> = cursor
+            .group_in(last, Delimiter::Bracket)?
+            .stream()
+            .into_iter()
+            .collect();
+        // A macro may look for an attribute, or repeat over it.
+        let must_stay: bool = cursor.within.arguments
+            || cursor.within.matcher
+            || syntax::has_metavariable(written.iter().cloned().collect());
+        let settled: Vec<String> = self.settled(&written, must_stay, snippet_names)?;
+        let attributes: Vec<String> = settled
+            .iter()
+            .map(|meta| format!("{opening}[{meta}]"))
+            .collect();
+        Some(Edit::replace(cursor.bytes(0, last), attributes.join(" ")))
+    }
+
+    /// The attributes that `meta` turns into, or `None` if it stays as it is.
+    fn settled(
+        &self,
+        meta: &[TokenTree],
+        must_stay: bool,
+        snippet_names: &[String],
+    ) -> Option<Vec<String>> {
+        let TokenTree::Ident(head) = meta.first()? else {
+            return None;
+        };
+        let head: String = head.to_string();
+        let list: TokenStream = match meta.get(1) {
+            Some(TokenTree::Group(list)) => list.stream(),
+            _ => TokenStream::new(),
+        };
+        if snippet_names.contains(&head) {
+            return Some(Vec::new());
+        }
+        if self.is_program && !self.needs_cargo(list.clone(), snippet_names) {
+            return None;
+        }
+        match head.as_str() {
+            "cfg" => Some(match self.cfg.evaluate_list(list) {
+                Truth::Known(true) if !must_stay => Vec::new(),
+                Truth::Known(_) if syntax::has_metavariable(meta.iter().cloned().collect()) => {
+                    return None;
+                }
+                truth => vec![format!("cfg({})", truth.predicate())],
+            }),
+            "cfg_attr" => self.settled_cfg_attr(list, must_stay, snippet_names),
+            _ if must_stay || self.is_program => None,
+            "allow" | "expect" => {
+                let lints = syntax::split_commas(list)
+                    .into_iter()
+                    .map(|lint| syntax::packed(lint.into_iter().collect()));
+                let may_be_denied = |lint: &String| {
+                    !lint.contains('=')
+                        && !WARNING_LINTS.iter().any(|start| lint.starts_with(start))
+                };
+                Some(
+                    lints
+                        .filter(may_be_denied)
+                        .map(|lint| format!("allow({lint})"))
+                        .collect(),
+                )
+            }
+            "no_mangle" | "export_name" | "link_section"
+                if self.enters(crate::workspace::Edition::Rust2024) =>
+            {
+                Some(vec![format!(
+                    "unsafe({})",
+                    syntax::spaced(meta.iter().cloned().collect())
+                )])
+            }
+            head => is_listed(DROPPED, head).then(Vec::new),
+        }
+    }
+
+    fn settled_cfg_attr(
+        &self,
+        list: TokenStream,
+        must_stay: bool,
+        snippet_names: &[String],
+    ) -> Option<Vec<String>> {
+        let parts: Vec<Vec<TokenTree>> = syntax::split_commas(list);
+        let (predicate, metas) = parts.split_first()?;
+        let as_written = |meta: &[TokenTree]| vec![syntax::spaced(meta.iter().cloned().collect())];
+        let metas: Vec<String> = metas
+            .iter()
+            .flat_map(|meta| {
+                self.settled(meta, must_stay, snippet_names)
+                    .unwrap_or_else(|| as_written(meta))
+            })
+            .collect();
+        Some(match self.cfg.evaluate(predicate) {
+            Truth::Known(true) if !must_stay => metas,
+            Truth::Known(false) if !must_stay => Vec::new(),
+            truth => vec![format!(
+                "cfg_attr({}, {})",
+                truth.predicate(),
+                metas.join(", ")
+            )],
+        })
+    }
+
+    /// Whether the compiler alone would read `list` differently from Cargo's build.
+    fn needs_cargo(&self, list: TokenStream, snippet_names: &[String]) -> bool {
+        let mut found = false;
+        syntax::walk(list, &mut |cursor| {
+            found |= cursor.is(0, "feature") || snippet_names.iter().any(|name| cursor.is(0, name));
+            true
+        });
+        found
+    }
+
+    /// The name that this crate knows cargo-snippet by, if it depends on it.
+    pub(super) fn snippet_crate(&self) -> Option<&String> {
+        let mut externs = self.krate().externs.iter();
+        externs
+            .find(|&(_, &id)| self.crates[id].package == "cargo-snippet")
+            .map(|(name, _)| name)
+    }
+
+    /// The words that cargo-snippet's attribute, which does nothing, may start with in `text`.
+    pub(super) fn snippet_names(&self, text: &str) -> Vec<String> {
+        let Some(krate) = self.snippet_crate() else {
+            return Vec::new();
+        };
+        let mut names: Vec<String> = vec![krate.clone(), "snippet".to_owned()];
+        syntax::walk(syntax::lex(text).unwrap_or_default(), &mut |cursor| {
+            if cursor.is(0, "snippet") && cursor.is(1, "as") {
+                names.extend(cursor.word(2));
+            }
+            true
+        });
+        names
+    }
+}

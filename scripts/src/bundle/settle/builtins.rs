@@ -1,0 +1,173 @@
+//! Evaluates the built-in macros that read a file, the environment or the configuration.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail, ensure};
+use proc_macro2::{Literal, TokenStream, TokenTree};
+
+use super::cfg::{Cfg, Differences, Truth};
+use super::{Settler, Source};
+use crate::bundle::syntax::{self, Cursor, Edit};
+use crate::files;
+
+/// Stands where a call could not be evaluated, with the reason as its argument. That is an error
+/// only if the program turns out to need the code.
+pub const REFUSAL: &str = "__baek_refusal";
+
+const INCLUDE_DEPTH_LIMIT: usize = 8;
+
+impl Settler<'_> {
+    pub(super) fn settle_builtin(&self, cursor: &Cursor, source: &Source) -> Option<Edit> {
+        // The call may be written in full, as `::std::include_str!(…)`.
+        let root: isize = if cursor.is(0, "::") { 2 } else { 0 };
+        let at: isize = if cursor.is_any(root, &["std", "core"]) && cursor.is(root + 1, "::") {
+            root + 3
+        } else {
+            0
+        };
+        let arguments: TokenStream = cursor
+            .group(at + 2)
+            .filter(|_| cursor.is(at + 1, "!"))?
+            .stream();
+        let name: String = cursor.word(at)?;
+        let is_redefined = || source.text.contains(&format!("macro_rules! {name} "));
+        if cursor.is(-2, "::") || cursor.is(-1, "$") || cursor.within.matcher {
+            return None;
+        }
+        let value: Result<String> = match name.as_str() {
+            "cfg" => Ok(self.cfg_value(arguments)?),
+            "line"
+                if arguments.is_empty()
+                    && !self.is_program
+                    && !cursor.within.definition
+                    && !is_redefined() =>
+            {
+                Ok(format!("{}u32", cursor.token(0)?.span().start().line))
+            }
+            "env" | "option_env" | "include" | "include_str" | "include_bytes"
+                if !is_redefined() =>
+            {
+                self.evaluate(&name, arguments, source)
+            }
+            _ => return None,
+        };
+        let value: String = value.unwrap_or_else(|error| {
+            format!("{REFUSAL}!({})", Literal::string(&format!("{error:#}")))
+        });
+        // Included items need no semicolon after them, and may not have one.
+        let are_items: bool =
+            name == "include" && !value.starts_with('(') && !value.starts_with(REFUSAL);
+        let last: isize = if are_items && cursor.is(at + 3, ";") {
+            at + 3
+        } else {
+            at + 2
+        };
+        Some(Edit::replace(cursor.bytes(0, last), value))
+    }
+
+    fn cfg_value(&self, predicate: TokenStream) -> Option<String> {
+        let written: String = syntax::packed(predicate.clone());
+        let is_plain: bool = !["feature", "target_", "unix", "windows"]
+            .iter()
+            .any(|word| written.contains(word));
+        if self.is_program && is_plain {
+            return None;
+        }
+        // Both branches of `cfg!` compile everywhere, so it never has to stay open.
+        Some(
+            match (Cfg {
+                open: Differences::default(),
+                ..self.cfg
+            })
+            .evaluate_list(predicate)
+            {
+                Truth::Known(truth) => truth.to_string(),
+                Truth::Open(predicate) => format!("cfg!({predicate})"),
+            },
+        )
+    }
+
+    /// The source that a call of the macro `name` stands for.
+    fn evaluate(&self, name: &str, arguments: TokenStream, source: &Source) -> Result<String> {
+        let first: Vec<TokenTree> = syntax::split_commas(arguments)
+            .into_iter()
+            .next()
+            .unwrap_or_default();
+        let argument: String = self
+            .constant(&first)
+            .with_context(|| format!("cannot evaluate `{name}!`"))?;
+        let path: PathBuf = source.path.with_file_name("").join(&argument);
+        Ok(match name {
+            "env" => Literal::string(self.variable(&argument)?).to_string(),
+            "option_env" => match self.variable(&argument) {
+                Ok(value) => format!("::std::option::Option::Some({})", Literal::string(value)),
+                Err(_) => "::std::option::Option::None::<&'static str>".to_owned(),
+            },
+            "include" => {
+                ensure!(
+                    source.depth < INCLUDE_DEPTH_LIMIT,
+                    "`include!` nests past the limit of {INCLUDE_DEPTH_LIMIT}; break the cycle"
+                );
+                let included = Source {
+                    path: &path,
+                    text: &self.read(&path)?,
+                    depth: source.depth + 1,
+                };
+                let tokens: TokenStream = syntax::lex(&self.settle_tokens(&included)?)?;
+                let code: String = syntax::one_line(tokens.clone());
+                if syn::parse2::<syn::Expr>(tokens).is_ok() && !code.starts_with(REFUSAL) {
+                    format!("({code})")
+                } else {
+                    code
+                }
+            }
+            _ => {
+                self.watch(&path);
+                let bytes: Vec<u8> =
+                    files::read_bytes(&path).context("restore the included file")?;
+                if name == "include_bytes" {
+                    return Ok(Literal::byte_string(&bytes).to_string());
+                }
+                let text = String::from_utf8(bytes).ok().with_context(|| {
+                    format!("{} is not UTF-8; use `include_bytes!`", path.display())
+                })?;
+                Literal::string(&text).to_string()
+            }
+        })
+    }
+
+    /// The value of a string literal, or of `concat!` and `env!` over such literals.
+    fn constant(&self, tokens: &[TokenTree]) -> Result<String> {
+        match tokens {
+            [literal @ TokenTree::Literal(_)] => {
+                Ok(syntax::string_value(literal).unwrap_or_else(|| literal.to_string()))
+            }
+            [
+                ..,
+                TokenTree::Ident(name),
+                TokenTree::Punct(_),
+                TokenTree::Group(arguments),
+            ] if name == "concat" || name == "env" => {
+                let parts = syntax::split_commas(arguments.stream());
+                let parts: Vec<String> = parts
+                    .iter()
+                    .map(|part| self.constant(part))
+                    .collect::<Result<_>>()?;
+                match parts.first() {
+                    Some(variable) if name == "env" => Ok(self.variable(variable)?.to_owned()),
+                    _ => Ok(parts.concat()),
+                }
+            }
+            _ => bail!("its argument is not plain text; write a string literal there"),
+        }
+    }
+
+    fn variable(&self, name: &str) -> Result<&str> {
+        match self.krate().env.get(name) {
+            Some(value) => Ok(value),
+            None => bail!(
+                "the judge has no variable {name}; write its value in the code, or set it from a build script"
+            ),
+        }
+    }
+}

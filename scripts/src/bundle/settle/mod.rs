@@ -1,0 +1,109 @@
+//! Pass 2: takes out of a source file all that depends on Cargo, on other files or on its edition.
+//!
+//! Every change is an edit that keeps line numbers, so the solution and the libraries share the
+//! pass, and later errors can name a line.
+
+mod anchors;
+mod attributes;
+mod builtins;
+mod cfg;
+mod editions;
+mod tree;
+
+use std::cell::RefCell;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+pub use anchors::{anchor, anchored_crate};
+pub use builtins::REFUSAL;
+pub use cfg::{Cfg, Differences};
+
+use super::cache::Inputs;
+use super::resolve::{Crate, CrateId};
+use super::syntax;
+use crate::files;
+use crate::workspace::Edition;
+
+/// Settles the files of one crate.
+pub struct Settler<'a> {
+    /// The program's libraries, and then the program.
+    pub crates: &'a [Crate],
+    pub id: CrateId,
+    /// The user's program is changed no more than it must be.
+    pub is_program: bool,
+    pub cfg: Cfg<'a>,
+    /// The edition of the bundle.
+    pub edition: Edition,
+    pub inputs: RefCell<&'a mut Inputs>,
+}
+
+/// A file that is being settled.
+struct Source<'a> {
+    path: &'a Path,
+    text: &'a str,
+    /// How many `include!`s led to it.
+    depth: usize,
+}
+
+impl Settler<'_> {
+    /// The crate that is being settled.
+    pub fn krate(&self) -> &Crate {
+        &self.crates[self.id]
+    }
+
+    /// Reads a source file, and refuses one that is too large or too deeply nested.
+    pub fn read(&self, path: &Path) -> Result<String> {
+        self.watch(path);
+        let mut text: String = files::read_text(path)?;
+        if text
+            .strip_prefix("#!")
+            .is_some_and(|rest| !rest.trim_start().starts_with('['))
+        {
+            text.drain(..text.find('\n').unwrap_or(text.len()));
+        }
+        if let Ok(tokens) = syntax::lex(&text) {
+            syntax::check_nesting(tokens).with_context(|| path.display().to_string())?;
+        }
+        Ok(text)
+    }
+
+    /// Settles `text`, which was read from `path`.
+    pub fn settle(&self, text: &str, path: &Path) -> Result<String> {
+        self.settle_tree(&self.settle_tokens(&Source {
+            path,
+            text,
+            depth: 0,
+        })?)
+    }
+
+    /// Settles what a macro's arguments added to its body, both of which are settled already.
+    pub fn settle_expansion(&self, text: &str, path: &Path) -> Result<String> {
+        let source = Source {
+            path,
+            text,
+            depth: 0,
+        };
+        syntax::rewrite(text, |cursor| {
+            self.settle_attribute(cursor, &[])
+                .or_else(|| self.settle_builtin(cursor, &source))
+        })
+    }
+
+    fn settle_tokens(&self, source: &Source) -> Result<String> {
+        let snippet_names: Vec<String> = self.snippet_names(source.text);
+        syntax::rewrite(source.text, |cursor| {
+            self.settle_attribute(cursor, &snippet_names)
+                .or_else(|| self.settle_builtin(cursor, source))
+                .or_else(|| self.anchor_path(cursor, source.text))
+                .or_else(|| self.migrate_token(cursor))
+        })
+    }
+
+    /// Published crates never change, so only the user's own files are watched.
+    fn watch(&self, path: &Path) {
+        if self.krate().is_local && !self.is_program {
+            self.inputs.borrow_mut().watch(path);
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! What every pass works with: tokens, a cursor over them, and edits at their spans.
+//!
+//! Passes that must see into macros, where there is no syntax tree, match on tokens instead.
+
+mod cursor;
+mod edit;
+mod spacing;
+
+use std::ops::Range;
+
+use anyhow::{Result, anyhow, ensure};
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+
+pub use cursor::{Cursor, walk};
+pub use edit::{Edit, apply, rewrite};
+pub use spacing::{one_line, packed, spaced, without_raw_form};
+
+/// The most brackets that may be open at once.
+pub const NESTING_LIMIT: usize = 256;
+/// The most tokens that one unbroken expression or type may hold, with those that enclose it.
+pub const CHAIN_LIMIT: usize = 20_000;
+
+/// Splits `text` into tokens.
+pub fn lex(text: &str) -> Result<TokenStream> {
+    text.parse().map_err(|error: proc_macro2::LexError| {
+        anyhow!(
+            "line {}: a bracket, quote or comment is not closed; correct it",
+            error.span().start().line
+        )
+    })
+}
+
+/// Refuses tokens that the parser could not take without overflowing its stack.
+pub fn check_nesting(tokens: TokenStream) -> Result<()> {
+    check_level(tokens, 0, 0)
+}
+
+fn check_level(tokens: TokenStream, depth: usize, enclosing_chain: usize) -> Result<()> {
+    let mut chain: usize = enclosing_chain;
+    // Commas end a link of the chain, except between angle brackets, which nest without a group.
+    let mut open_angles: usize = 0;
+    let mut after_block = false;
+    for token in tokens {
+        chain += 1;
+        match &token {
+            TokenTree::Punct(punct) => match punct.as_char() {
+                '<' => open_angles += 1,
+                '>' => open_angles = open_angles.saturating_sub(1),
+                ',' => chain = enclosing_chain + open_angles,
+                ';' => (chain, open_angles) = (enclosing_chain, 0),
+                '#' => chain -= 1,
+                _ => {}
+            },
+            TokenTree::Ident(word) if after_block && word != "else" && word != "as" => {
+                (chain, open_angles) = (enclosing_chain, 0);
+            }
+            _ => {}
+        }
+        let line = || token.span().start().line;
+        ensure!(
+            chain <= CHAIN_LIMIT,
+            "line {}: one expression runs past the limit of {CHAIN_LIMIT} tokens; split it",
+            line()
+        );
+        after_block = false;
+        if let TokenTree::Group(group) = &token {
+            ensure!(
+                depth < NESTING_LIMIT,
+                "line {}: brackets nest past the limit of {NESTING_LIMIT}; flatten them",
+                line()
+            );
+            check_level(group.stream(), depth + 1, chain)?;
+            after_block = group.delimiter() == Delimiter::Brace;
+        }
+    }
+    Ok(())
+}
+
+/// The bytes of the source that `node` was parsed from.
+pub fn range(node: &impl Spanned) -> Range<usize> {
+    node.span().byte_range()
+}
+
+/// An identifier's name, without `r#`.
+pub fn name(ident: &Ident) -> String {
+    ident.unraw().to_string()
+}
+
+/// The names along `path`.
+pub fn segments(path: &syn::Path) -> Vec<String> {
+    path.segments
+        .iter()
+        .map(|segment| name(&segment.ident))
+        .collect()
+}
+
+/// `name` as source: with `r#` if some edition reserves it.
+pub fn escaped(name: &str) -> String {
+    if is_keyword(name) {
+        format!("r#{name}")
+    } else {
+        name.to_owned()
+    }
+}
+
+/// Whether some edition reserves `word`. The keywords that may start a path do not count.
+pub fn is_keyword(word: &str) -> bool {
+    const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else \
+        enum extern false final fn for gen if impl in let loop macro match mod move mut override \
+        priv pub ref return static struct trait true try type typeof unsafe unsized use virtual \
+        where while yield";
+    is_listed(KEYWORDS, word)
+}
+
+/// Whether `word` is in `list`, which has a space between its words.
+pub fn is_listed(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
+}
+
+/// Splits a list at its commas. A last comma starts no element.
+pub fn split_commas(tokens: TokenStream) -> Vec<Vec<TokenTree>> {
+    let tokens: Vec<TokenTree> = flattened(tokens);
+    tokens
+        .split(|token| matches!(token, TokenTree::Punct(punct) if punct.as_char() == ','))
+        .filter(|element| !element.is_empty())
+        .map(<[TokenTree]>::to_vec)
+        .collect()
+}
+
+/// The tokens, without the invisible groups that a macro's expansion puts around its arguments.
+pub fn flattened(tokens: TokenStream) -> Vec<TokenTree> {
+    let mut flat: Vec<TokenTree> = Vec::new();
+    for token in tokens {
+        match token {
+            TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
+                flat.extend(flattened(group.stream()))
+            }
+            token => flat.push(token),
+        }
+    }
+    flat
+}
+
+/// Whether `tokens` hold a macro's `$`, at any depth.
+pub fn has_metavariable(tokens: TokenStream) -> bool {
+    tokens.into_iter().any(|token| match token {
+        TokenTree::Punct(punct) => punct.as_char() == '$',
+        TokenTree::Group(group) => has_metavariable(group.stream()),
+        _ => false,
+    })
+}
+
+/// The value of `token`, if it is a string literal.
+pub fn string_value(token: &TokenTree) -> Option<String> {
+    match token {
+        TokenTree::Literal(literal) => match syn::Lit::new(literal.clone()) {
+            syn::Lit::Str(string) => Some(string.value()),
+            _ => None,
+        },
+        _ => None,
+    }
+}
