@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::Status;
 use super::test::test_problem;
-use crate::build::{Build, Builder};
+use crate::build::{self, Build, Builder};
 use crate::compile::Profile;
 use crate::files;
 use crate::intake::submit_link;
@@ -35,7 +35,9 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let workspace = super::current_workspace()?;
-    let problem = super::chosen_problem(&workspace, args.id)?;
+    let id: ProblemId = super::chosen_id(&workspace, args.id)?;
+    build::withdraw_submission(&workspace, id)?;
+    let problem: Problem = workspace.problem(id)?;
     let builder = Builder::new(&workspace)?;
     let (build, status) = test(&builder, &problem, args.force)?;
     if build.executable.is_none() || (status != Status::Success && !args.force) {
@@ -46,9 +48,9 @@ pub fn run(args: &Args) -> Result<Status> {
         report::submit::forced();
     }
 
-    let file = workspace.submission_path(problem.id);
+    let file = workspace.submission_path(id);
     files::write_atomically(&file, &build.bundle.text)?;
-    let link: String = submit_link(problem.id);
+    let link: String = submit_link(id);
     report::submit::handed_over(&Handover {
         copied: desktop::copy(&build.bundle.text),
         opened: (!args.no_browser).then(|| desktop::open(&link)),

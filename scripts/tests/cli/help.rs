@@ -17,6 +17,15 @@ fn commands(sandbox: &Sandbox) -> Vec<String> {
 }
 
 #[test]
+fn every_command_has_examples() {
+    let sandbox = Sandbox::new();
+    for command in commands(&sandbox) {
+        let help: Outcome = sandbox.baek(&[&command, "--help"]);
+        help.exits(0).says("Examples:");
+    }
+}
+
+#[test]
 fn every_shell_completes_every_command() {
     let sandbox = Sandbox::new();
     let commands: Vec<String> = commands(&sandbox);

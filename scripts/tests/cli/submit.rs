@@ -100,6 +100,7 @@ fn a_failure_is_copied_only_by_force_and_a_compile_error_never() {
         .exits(1)
         .says("does not compile");
     assert!(sandbox.read("bin/xclip.input").starts_with(ECHO));
+    assert!(!sandbox.path("submit/1000.rs").exists());
 }
 
 #[test]
