@@ -9,7 +9,7 @@ use std::{env, fs, io};
 fn main() -> io::Result<()> {
     let package = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
     // Cargo leaves out of a package every folder that has a `Cargo.toml`.
-    let (root, manifest) = match package.join("Cargo.toml.orig").exists() {
+    let (root, manifest) = match package.join("staged").exists() {
         true => (package.join("staged"), "Cargo.toml.in"),
         false => (package.join(".."), "Cargo.toml"),
     };
