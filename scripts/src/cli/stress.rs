@@ -64,7 +64,7 @@ pub fn run(args: &Args) -> Result<Status> {
     };
     let show = |progress| report::stress::progress(&mut bar, progress);
     let hunt: Hunt = stress::hunt(&builder, &problem, program, plan, show)?;
-    report::stress::hunted(&workspace, problem.id, plan, &hunt);
+    report::stress::hunted(&workspace, &problem, plan, &hunt);
     Ok(match &hunt {
         Hunt::Passed { .. } => Status::Success,
         Hunt::Broken(..) => Status::Trouble,

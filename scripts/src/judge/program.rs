@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 use anyhow::{Context, Result};
 
 use crate::build::{Build, Builder};
+use crate::bundle::Part;
 use crate::compile::{Compiled, Profile};
 use crate::run::Scratch;
 use crate::workspace::{Package, Problem};
@@ -55,8 +56,8 @@ pub struct Program {
     pub name: String,
     executable: PathBuf,
     arguments: Vec<OsString>,
-    /// For Rust: how many lines at the top of the bundle are the source's own.
-    own_lines: usize,
+    /// For Rust: the libraries that follow the source in its bundle.
+    libraries: Vec<Part>,
     /// Holds our link to the executable.
     _home: Option<Scratch>,
 }
@@ -69,18 +70,18 @@ impl Program {
         command
     }
 
-    /// `stderr`, with places in the bundle turned into places in the source.
+    /// `stderr`, with each place in the bundle given as the source or as a library.
     pub(super) fn relocate(&self, stderr: &str) -> String {
-        let mut parts = stderr.split("Main.rs:");
-        let mut text: String = parts.next().unwrap_or_default().to_owned();
-        for part in parts {
-            let line: Option<usize> = part.split(':').next().and_then(|line| line.parse().ok());
-            text += match line {
-                Some(line) if line <= self.own_lines => &self.name,
-                Some(_) => "a library in the bundle, Main.rs",
-                None => "Main.rs",
+        let mut pieces = stderr.split("Main.rs:");
+        let mut text: String = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let line: Option<usize> = piece.split(':').next().and_then(|line| line.parse().ok());
+            let library = |line: usize| self.libraries.iter().rfind(|part| part.first_line <= line);
+            text += &match line.map(library) {
+                Some(Some(library)) => format!("(bundled {}):{piece}", library.name),
+                Some(None) => format!("{}:{piece}", self.name),
+                None => format!("Main.rs:{piece}"),
             };
-            text.extend([":", part]);
         }
         text
     }
@@ -93,11 +94,11 @@ impl Program {
     ) -> Result<(Build, Option<Self>)> {
         let make = || builder.build(package, source, profile);
         let (build, program) = Self::linked(builder, source, make, |build| &build.executable)?;
-        let own_lines: usize = build.bundle.program_lines;
+        let libraries: Vec<Part> = build.bundle.parts[1..].to_vec();
         Ok((
             build,
             program.map(|program| Self {
-                own_lines,
+                libraries,
                 ..program
             }),
         ))
@@ -118,7 +119,7 @@ impl Program {
             })?,
             arguments: options.into_iter().chain([source.into()]).collect(),
             name,
-            own_lines: 0,
+            libraries: Vec::new(),
             _home: None,
         })
     }
@@ -149,7 +150,7 @@ impl Program {
                         name: builder.workspace.relative(source).display().to_string(),
                         executable,
                         arguments: Vec::new(),
-                        own_lines: 0,
+                        libraries: Vec::new(),
                         _home: Some(home),
                     };
                     return Ok((made, Some(program)));

@@ -11,6 +11,7 @@ use super::{Judge, Outcome, Role, Solution, Verdict};
 use crate::build::{Build, Builder};
 use crate::compile::Profile;
 use crate::parallel;
+use crate::platform::Usage;
 use crate::workspace::{Case, Problem};
 
 /// How many wrong answers are run again in search of an overflow.
@@ -59,6 +60,15 @@ impl Tested {
             .or(verdicts().find(|verdict| !verdict.is_pass()))
             .or(verdicts().min())
             .unwrap_or(Verdict::Ran)
+    }
+
+    /// The most time and memory that any case took.
+    pub fn peak_usage(&self) -> Usage {
+        self.cases
+            .iter()
+            .fold(Usage::default(), |peak, (_, outcome)| {
+                peak.max(outcome.usage)
+            })
     }
 
     /// The cases that got a wrong answer.

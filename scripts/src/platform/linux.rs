@@ -6,7 +6,7 @@
 
 use std::os::unix::process::CommandExt;
 use std::process::Command;
-use std::sync::Once;
+use std::sync::OnceLock;
 use std::time::Duration;
 use std::{fs, mem, ptr};
 
@@ -112,23 +112,28 @@ pub fn is_reading_input(pid: pid_t) -> bool {
         .is_ok_and(|call| call.starts_with(&format!("{} 0x0 ", libc::SYS_read)))
 }
 
+/// The children that we had before we started any, as after `exec baek`. They are not ours to kill.
+static ELDERS: OnceLock<Vec<pid_t>> = OnceLock::new();
+
 /// Makes this process the parent of whatever its descendants leave behind.
 pub fn adopt_orphans() {
-    static ONCE: Once = Once::new();
-    // SAFETY: the call takes a number, and touches none of our memory.
-    ONCE.call_once(|| unsafe {
-        libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as c_long);
+    ELDERS.get_or_init(|| {
+        // SAFETY: the call takes a number, and touches none of our memory.
+        unsafe { libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as c_long) };
+        every_process().filter(|&pid| is_our_child(pid)).collect()
     });
 }
 
 /// Kills the adopted processes, even those that left their group. Children that we started are
 /// spared: they are in our own process group, or else `is_wanted`.
 pub fn kill_strays(is_wanted: impl Fn(u32) -> bool) {
+    let Some(elders) = ELDERS.get() else {
+        return;
+    };
     // Killing one stray hands us its own children.
     loop {
         let mut killed_any = false;
-        let everyone = fs::read_dir("/proc").into_iter().flatten().flatten();
-        for pid in everyone.filter_map(|entry| entry.file_name().to_str()?.parse().ok()) {
+        for pid in every_process().filter(|pid| !elders.contains(pid)) {
             // SAFETY: no memory is passed, and a child's id is not reused until we reap it.
             killed_any |= unsafe {
                 is_our_child(pid)
@@ -142,6 +147,11 @@ pub fn kill_strays(is_wanted: impl Fn(u32) -> bool) {
             return;
         }
     }
+}
+
+fn every_process() -> impl Iterator<Item = pid_t> {
+    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
 }
 
 fn is_our_child(pid: pid_t) -> bool {

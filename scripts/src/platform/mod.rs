@@ -51,6 +51,17 @@ pub struct Usage {
     pub reserved_bytes: u64,
 }
 
+impl Usage {
+    /// The larger of each figure.
+    pub fn max(self, other: Self) -> Self {
+        Self {
+            cpu: self.cpu.max(other.cpu),
+            resident_bytes: self.resident_bytes.max(other.resident_bytes),
+            reserved_bytes: self.reserved_bytes.max(other.reserved_bytes),
+        }
+    }
+}
+
 /// How a process ended.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Exit {

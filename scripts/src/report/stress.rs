@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use super::text::count;
-use super::verdicts::styled;
+use super::verdicts::{figures, reserved_memory, styled};
 use super::{BOLD, Bar, explain, note, result, warning};
 use crate::judge::stress::{Hunt, Plan, Progress, Trial};
 use crate::judge::{Role, Verdict};
-use crate::workspace::{ProblemId, Workspace};
+use crate::workspace::{Problem, ProblemId, Workspace};
 
 /// Says that a helper is needed, and where to start on it.
 pub fn missing(workspace: &Workspace, role: Role, starter: &Path) {
@@ -27,15 +27,24 @@ pub fn progress(bar: &mut Bar, progress: Progress) {
 }
 
 /// Tells how a hunt ended, and how to repeat it.
-pub fn hunted(workspace: &Workspace, id: ProblemId, plan: Plan, hunt: &Hunt) {
+pub fn hunted(workspace: &Workspace, problem: &Problem, plan: Plan, hunt: &Hunt) {
+    let id: ProblemId = problem.id;
     let call = |trial: &Trial| format!("`generator {} {}`", trial.seed, trial.size);
     match hunt {
-        Hunt::Passed { runs, too_hard_at } => {
-            let verdict: String = styled(Verdict::Accepted, 0);
+        Hunt::Passed {
+            runs,
+            peak,
+            too_hard_at,
+        } => {
+            let (verdict, inputs) = (
+                styled(Verdict::Accepted, 0),
+                count(*runs, "generated input"),
+            );
             result(format_args!(
-                "{verdict} on {}",
-                count(*runs, "generated input")
+                "{verdict} on {inputs}; at most{}",
+                figures(problem, *peak)
             ));
+            reserved_memory(problem, *peak);
             if let Some(size) = too_hard_at {
                 warning(format_args!(
                     "the reference ran out of time or memory at SIZE {size}, so nothing larger was tried"

@@ -41,14 +41,9 @@ pub fn tested(problem: &Problem, tested: &Tested, layout: Layout) {
         table(problem, tested);
         explanations(problem, tested);
     }
-    let outcomes = || tested.cases.iter().map(|(_, outcome)| outcome);
-    if let Some(usage) = outcomes()
-        .filter(|outcome| outcome.verdict != Verdict::MemoryLimit)
-        .filter(|outcome| !outcome.reason.starts_with("stack overflow"))
-        .map(|outcome| outcome.usage)
-        .max_by_key(|usage| usage.reserved_bytes)
-    {
-        reserved_memory(problem, usage);
+    let mut outcomes = tested.cases.iter().map(|(_, outcome)| outcome);
+    if outcomes.all(|outcome| outcome.verdict != Verdict::MemoryLimit) {
+        reserved_memory(problem, tested.peak_usage());
     }
 }
 
@@ -96,21 +91,15 @@ fn table(problem: &Problem, tested: &Tested) {
 
 /// The verdict on the whole, with the most time and memory that any case took.
 fn one_row(problem: &Problem, tested: &Tested) {
-    let usages = || tested.cases.iter().map(|(_, outcome)| outcome.usage);
-    let (verdict, figures): (String, String) = match usages().map(|usage| usage.cpu).max() {
-        None => (
+    let (verdict, figures): (String, String) = match tested.cases.is_empty() {
+        true => (
             format!("{DIM}-    {DIM:#}"),
             format!("{DIM}  no cases{DIM:#}"),
         ),
-        Some(cpu) => {
-            let peak = usages()
-                .max_by_key(|usage| usage.resident_bytes)
-                .unwrap_or_default();
-            (
-                styled(tested.verdict(), 5),
-                figures(problem, Usage { cpu, ..peak }),
-            )
-        }
+        false => (
+            styled(tested.verdict(), 5),
+            figures(problem, tested.peak_usage()),
+        ),
     };
     let columns: usize = screen_width().saturating_sub(24).clamp(8, 40);
     let name: String = pad(&cut_end(&name_of(problem), columns), columns);
@@ -184,13 +173,12 @@ fn json(id: ProblemId, tested: &Tested) {
 pub fn ran(problem: &Problem, outcome: &Outcome) {
     let (verdict, figures) = (styled(outcome.verdict, 0), figures(problem, outcome.usage));
     note(format!("{verdict}{figures}  {}", outcome.reason).trim_end());
-    if outcome.verdict.is_pass() {
-        reserved_memory(problem, outcome.usage);
-    }
+    reserved_memory(problem, outcome.usage);
 }
 
-fn reserved_memory(problem: &Problem, usage: Usage) {
-    if usage.reserved_bytes > problem.memory_limit_mb << 20 {
+/// Warns of memory that is within the limit as we count it, but not as the judge does.
+pub(super) fn reserved_memory(problem: &Problem, usage: Usage) {
+    if (usage.resident_bytes..usage.reserved_bytes).contains(&(problem.memory_limit_mb << 20)) {
         warning(format_args!(
             "{} reserves {} MB, more than the limit of {} MB. BOJ counts reserved memory even if \
              it is never touched, and may answer MLE; shrink the arrays, capacities or thread stacks",
@@ -300,7 +288,7 @@ fn name_of(problem: &Problem) -> String {
 }
 
 /// Time and memory: yellow past 3/4 of the limit, and red past all of it.
-fn figures(problem: &Problem, usage: Usage) -> String {
+pub(super) fn figures(problem: &Problem, usage: Usage) -> String {
     let style = |share: f64| match share {
         ..=0.75 => Style::new(),
         ..=1.0 => YELLOW,

@@ -107,7 +107,7 @@ fn in_background(
     watch: impl FnMut(&Process) -> Option<Stop> + Send,
 ) -> Result<Run> {
     let (reader, writer) = io::pipe()?;
-    command.stderr(writer).env_remove("RUST_BACKTRACE");
+    command.stderr(writer);
     let stderr = Capture::start(reader);
     let run: Run = supervise(command, caps, Ground::Back, watch)?;
     Ok(Run {
@@ -118,13 +118,15 @@ fn in_background(
 
 /// Runs `command` to its end, and kills it as soon as `watch` gives a reason.
 fn supervise(
-    command: Command,
+    mut command: Command,
     caps: Option<Caps>,
     ground: Ground,
     mut watch: impl FnMut(&Process) -> Option<Stop> + Send,
 ) -> Result<Run> {
     const TICK: Duration = Duration::from_millis(5);
 
+    // Printing a backtrace takes tens of megabytes, which would turn RE into MLE.
+    command.env_remove("RUST_BACKTRACE");
     let child = Child::spawn(command, caps, ground)?;
     let process: &Process = child.process();
     let (running, ended) = mpsc::channel::<()>();

@@ -18,6 +18,7 @@ use super::{Judge, Outcome, Program, Role, Verdict};
 use crate::build::Builder;
 use crate::compare::{Author, tidy};
 use crate::parallel;
+use crate::platform::Usage;
 use crate::run::{self, Limits, Run, Scratch, Stop};
 use crate::workspace::{Case, Problem};
 
@@ -65,6 +66,8 @@ pub enum Hunt {
     Passed {
         /// How many.
         runs: usize,
+        /// The most time and memory that any of them took.
+        peak: Usage,
         /// The SIZE at which the reference ran out of time or memory, if that ended the hunt.
         too_hard_at: Option<u32>,
     },
@@ -101,23 +104,20 @@ pub fn hunt(
         Ok(hunter) => hunter,
         Err(error) => return Ok(Hunt::Broken(None, Broken::outcome(error)?)),
     };
-    let (passed, end) = hunter.search(&mut progress)?;
-    let (runs, trial) = (passed, hunter.trial(passed, LARGEST_SIZE));
+    let (runs, peak, end) = hunter.search(&mut progress)?;
+    let trial: Trial = hunter.trial(runs, LARGEST_SIZE);
     match end {
-        Ending::Pass => Ok(Hunt::Passed {
+        Ending::Pass(_) | Ending::TooHard => Ok(Hunt::Passed {
             runs,
-            too_hard_at: None,
-        }),
-        Ending::TooHard => Ok(Hunt::Passed {
-            runs,
-            too_hard_at: Some(trial.size),
+            peak,
+            too_hard_at: matches!(end, Ending::TooHard).then_some(trial.size),
         }),
         Ending::Broken(outcome) => Ok(Hunt::Broken(Some(trial), outcome)),
         Ending::Failure(first) => {
             let first_bytes: u64 = first.bytes;
             let smallest: Failure = hunter.shrink(first, &mut progress);
             Ok(Hunt::Found(Finding {
-                first_run: passed + 1,
+                first_run: runs + 1,
                 first_bytes,
                 case: files::save(problem, &smallest.input, smallest.expected.as_deref())?,
                 trial: smallest.trial,
@@ -136,7 +136,7 @@ fn size_of_trial(index: usize, count: usize, largest: u32) -> u32 {
 
 /// How one trial ended.
 enum Ending {
-    Pass,
+    Pass(Usage),
     /// The reference cannot solve an input this large.
     TooHard,
     Broken(Outcome),
@@ -186,19 +186,22 @@ impl<'a> Hunter<'a> {
             seed: self.plan.seed.wrapping_add(index as u64),
             size: match index.checked_sub(self.plan.runs) {
                 None => size_of_trial(index, self.plan.runs, largest),
-                Some(index) => size_of_trial(index, SHRINKING_TRIALS, largest),
+                // Evenly, since the smaller sizes have had their turn and may be unable to fail.
+                Some(index) => 1 + (index * largest as usize / SHRINKING_TRIALS) as u32,
             },
         }
     }
 
-    /// How many trials pass, and how the next one ends.
-    fn search(&self, progress: &mut impl FnMut(Progress)) -> Result<(usize, Ending)> {
+    /// How many trials pass, the most that they used, and how the next one ends.
+    fn search(&self, progress: &mut impl FnMut(Progress)) -> Result<(usize, Usage, Ending)> {
+        let mut peak = Usage::default();
         let (total, mut done): (usize, usize) = (self.plan.runs, 0);
         let job = |index: usize| self.attempt(self.trial(index, LARGEST_SIZE), u64::MAX);
         let end = parallel::in_order(total, self.judge.workers(), job, |ending| {
-            if !matches!(ending, Ok(Ending::Pass)) {
+            let Ok(Ending::Pass(usage)) = ending else {
                 return ControlFlow::Break(ending);
-            }
+            };
+            peak = peak.max(usage);
             let size: u32 = self.trial(done, LARGEST_SIZE).size;
             done += 1;
             progress(Progress {
@@ -209,7 +212,7 @@ impl<'a> Hunter<'a> {
             });
             ControlFlow::Continue(())
         });
-        Ok((done, end.unwrap_or(Ok(Ending::Pass))?))
+        Ok((done, peak, end.unwrap_or(Ok(Ending::Pass(peak)))?))
     }
 
     /// Asks the generator for more inputs, which keeps them valid, and judges the shorter ones.
@@ -224,7 +227,7 @@ impl<'a> Hunter<'a> {
                 Ok(Ending::Failure(failure)) if failure.bytes < smallest.bytes => {
                     smallest = failure
                 }
-                Ok(Ending::Pass | Ending::Failure(_)) => {}
+                Ok(Ending::Pass(_) | Ending::Failure(_)) => {}
                 Ok(Ending::TooHard | Ending::Broken(_)) | Err(_) => return ControlFlow::Break(()),
             }
             to_beat.store(smallest.bytes, Ordering::Relaxed);
@@ -266,7 +269,7 @@ impl<'a> Hunter<'a> {
         )?;
         let bytes: u64 = input.metadata()?.len();
         if bytes >= to_beat {
-            return Ok(Ending::Pass);
+            return Ok(Ending::Pass(Usage::default()));
         }
 
         let mut expected: Option<PathBuf> = None;
@@ -289,7 +292,7 @@ impl<'a> Hunter<'a> {
             self.judge
                 .case(&input, expected.as_deref(), self.judge.workers() > 1)?;
         Ok(match outcome.verdict {
-            Verdict::Accepted | Verdict::Ran => Ending::Pass,
+            Verdict::Accepted | Verdict::Ran => Ending::Pass(outcome.usage),
             Verdict::HelperFailed => Ending::Broken(outcome),
             _ => Ending::Failure(Failure {
                 trial,
