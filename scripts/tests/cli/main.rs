@@ -1,13 +1,20 @@
 //! End-to-end tests: the real binary, in scratch workspaces. One program, so that it links once.
 
+mod cache;
 mod case;
+mod cleanup;
 mod fixtures;
 mod help;
+mod helpers;
 mod import;
 mod init;
+mod judging;
 mod listen;
 mod new;
 mod readers;
 mod sandbox;
+mod stress;
 mod submit;
+mod verdicts;
+mod watch;
 mod workspace;

@@ -1,0 +1,171 @@
+//! The compiler's setting, and the cache of what it made.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Output};
+use std::thread;
+use std::time::SystemTime;
+
+use crate::judging::with_solution;
+use crate::sandbox::{Outcome, Sandbox};
+
+fn saying(number: u32) -> String {
+    format!("fn main() {{ let unused = 0; println!(\"{number}\") }}\n")
+}
+
+/// Each cached program, with the time that it was made and its size.
+fn programs(sandbox: &Sandbox) -> Vec<(SystemTime, u64, PathBuf)> {
+    let entries = fs::read_dir(sandbox.path("target/baek/programs"))
+        .unwrap()
+        .flatten();
+    let name: String = format!("Main{}", std::env::consts::EXE_SUFFIX);
+    let paths = entries.map(|entry| entry.path().join(&name));
+    let facts = |path: PathBuf| {
+        path.metadata()
+            .ok()
+            .map(|file| (file.modified().unwrap(), file.len(), path))
+    };
+    let mut programs: Vec<_> = paths.filter_map(facts).collect();
+    programs.sort();
+    programs
+}
+
+fn sysroot() -> PathBuf {
+    let output: Output = Command::new("rustc")
+        .args(["--print", "sysroot"])
+        .output()
+        .unwrap();
+    String::from_utf8(output.stdout).unwrap().trim().into()
+}
+
+#[test]
+fn a_program_is_compiled_once_with_its_warnings_and_is_never_stale() {
+    let sandbox: Sandbox = with_solution("", &saying(1));
+    sandbox.case("a", "", "1");
+    sandbox
+        .baek(&["test", "1"])
+        .exits(0)
+        .says("unused variable");
+    let first = programs(&sandbox);
+    sandbox
+        .baek(&["test", "1"])
+        .exits(0)
+        .says("unused variable");
+    assert_eq!(programs(&sandbox), first);
+
+    // The same size and the same time, but other contents.
+    let source: PathBuf = sandbox.path("problems/1/src/main.rs");
+    let time: SystemTime = source.metadata().unwrap().modified().unwrap();
+    fs::write(&source, saying(2)).unwrap();
+    fs::File::options()
+        .write(true)
+        .open(&source)
+        .unwrap()
+        .set_modified(time)
+        .unwrap();
+    sandbox.case("a", "", "2");
+    assert_eq!(sandbox.verdicts(), "a=AC");
+
+    for (_, _, program) in programs(&sandbox) {
+        fs::remove_file(program).unwrap();
+    }
+    sandbox.write("target/baek/programs/total-bytes", "damaged");
+    assert_eq!(sandbox.verdicts(), "a=AC");
+}
+
+#[test]
+fn the_cache_stays_within_its_limit_and_keeps_what_is_in_use() {
+    let sandbox: Sandbox = with_solution("", &saying(0));
+    sandbox.baek(&["run", "1"]).exits(0);
+    let favourite = programs(&sandbox).remove(0);
+    let limit_mb: u64 = (favourite.1 * 3).div_ceil(1 << 20) + 1;
+    sandbox.edit(
+        "Cargo.toml",
+        "baek]",
+        &format!("baek]\ncache-limit-mb = {limit_mb}"),
+    );
+    for number in 1..=5 {
+        sandbox.problem(2, "", &saying(number));
+        sandbox.baek(&["run", "2"]).exits(0);
+        sandbox.baek(&["run", "1"]).exits(0);
+        let kept = programs(&sandbox);
+        assert!(kept.iter().map(|program| program.1).sum::<u64>() <= limit_mb << 20);
+        assert!(kept.contains(&favourite));
+    }
+}
+
+#[test]
+fn commands_at_once_share_even_a_cache_too_small_for_one_program() {
+    let sandbox = Sandbox::with_settings("cache-limit-mb = 1");
+    for id in 1..=3 {
+        sandbox.problem(id, "", &saying(id));
+        sandbox.write(&format!("testcases/{id}/a.in"), "");
+        sandbox.write(&format!("testcases/{id}/a.out"), id.to_string());
+    }
+    thread::scope(|scope| {
+        for _ in 0..3 {
+            scope.spawn(|| _ = sandbox.baek(&["test"]).exits(0).says("3 problems: 3 AC"));
+        }
+    });
+    sandbox.assert_tidy();
+}
+
+#[test]
+fn the_rustc_setting_takes_a_path_and_names_a_compiler_that_is_missing() {
+    let test = |setting: &str| -> Outcome {
+        let sandbox =
+            Sandbox::with_settings(&format!("rustc = {}", toml_edit::Value::from(setting)));
+        sandbox.problem(1, "", &saying(1));
+        sandbox.baek(&["run", "1"])
+    };
+    test(sysroot().to_str().unwrap()).exits(0);
+    test("tools/rustc")
+        .exits(2)
+        .says("Cargo.toml")
+        .says("tools/rustc")
+        .says("correct the setting");
+    test("no-such-toolchain")
+        .exits(2)
+        .says("rustc = \"no-such-toolchain\"");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_wrapper_is_asked_each_time_and_only_real_errors_are_cached() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let sandbox = Sandbox::with_settings("rustc = \"./wrapper\"");
+    let script: String = format!(
+        "#!/bin/sh\nhere=$(dirname \"$0\")\n\
+         case $1 in -vV) cat \"$here/version\";; --edition) printf x >>\"$here/calls\";; esac\n\
+         [ $1 = --edition ] && [ -e \"$here/full\" ] && echo 'error: disk full' >&2 && exit 1\n\
+         exec '{}' \"$@\"\n",
+        sysroot().join("bin/rustc").display()
+    );
+    sandbox.write("wrapper", script);
+    fs::set_permissions(sandbox.path("wrapper"), fs::Permissions::from_mode(0o755)).unwrap();
+    let compiles = |code: i32| -> usize {
+        sandbox.write("calls", "");
+        let mut command: Command = sandbox.command(&["run"]);
+        Outcome::from(
+            command
+                .current_dir(sandbox.path("problems/1"))
+                .output()
+                .unwrap(),
+        )
+        .exits(code);
+        sandbox.read("calls").len()
+    };
+    sandbox.write("version", "");
+    sandbox.problem(1, "", "fn main() { 1 }");
+    assert!(compiles(1) > 0);
+    assert_eq!(compiles(1), 0);
+
+    sandbox.problem(1, "", &saying(1));
+    sandbox.write("full", "");
+    assert!(compiles(1) > 0);
+    fs::remove_file(sandbox.path("full")).unwrap();
+    assert_eq!((compiles(0), compiles(0)), (1, 0));
+    sandbox.write("version", "rustc 1.99.0 (another)\n");
+    assert_eq!(compiles(0), 1);
+}
