@@ -89,7 +89,7 @@ fn cases() {
 
     let jobs: String = baek::parallel::workers().to_string();
     let [ours, plain, parallel] = medians(
-        7,
+        5,
         [
             &mut || workspace.baek(&["test", "1000"]),
             &mut || succeed(&mut oj(&[])),

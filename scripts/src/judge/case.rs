@@ -18,6 +18,8 @@ use crate::parallel;
 use crate::run::{self, Dialogue, Limits, Run, Scratch, Stop};
 use crate::workspace::Problem;
 
+/// Assumed: the judge stops an output that is this much longer than twice the expected one.
+const OUTPUT_SLACK_BYTES: u64 = 64 << 10;
 /// The most memory that the cases of one problem may take together, by their limits.
 const MEMORY_BUDGET_MB: u64 = 4096;
 
@@ -143,7 +145,7 @@ impl<'a> Judge<'a> {
     fn in_one_go(&self, files: &Files) -> Result<Outcome> {
         let mut limits: Limits = Self::limits(self.problem);
         if let Some(expected) = &files.expected {
-            let ample: u64 = 2 * expected.metadata()?.len() + (1 << 20);
+            let ample: u64 = 2 * expected.metadata()?.len() + OUTPUT_SLACK_BYTES;
             let may_differ: bool = self.checker.is_some() || self.problem.tolerance.is_some();
             limits.output_bytes = ample.max(if may_differ { OUTPUT_LIMIT_BYTES } else { 0 });
         }

@@ -112,10 +112,10 @@ impl Outcome {
         } else if crashed_saying("has overflowed its stack") {
             (Verdict::RuntimeError, "stack overflow".into())
         } else if run.stopped == Some(Stop::Output) {
-            let megabytes: u64 = limits.output_bytes >> 20;
+            let kilobytes: u64 = limits.output_bytes >> 10;
             (
                 Verdict::OutputLimit,
-                format!("it printed more than {megabytes} MB"),
+                format!("it printed more than {kilobytes} KB"),
             )
         } else if run.usage.resident_bytes > limits.memory_bytes {
             (Verdict::MemoryLimit, over_memory())

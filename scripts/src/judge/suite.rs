@@ -168,7 +168,7 @@ pub fn debug_panic<'a>(
         let outcome: Outcome = judge
             .case(&case.input, case.expected.as_deref(), false)
             .ok()?;
-        Some((case, panic_in(&outcome.stderr)?))
+        (outcome.verdict == Verdict::RuntimeError).then_some((case, panic_in(&outcome.stderr)?))
     })
 }
 

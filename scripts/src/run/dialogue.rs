@@ -59,8 +59,6 @@ pub struct Dialogue {
 struct State {
     solution: Side,
     interactor: Side,
-    /// The interactor's input, once the solution's last word is in it. Dropping it hangs up.
-    open_line: Option<PipeWriter>,
     solution_broke_off: bool,
     lines: VecDeque<Line>,
     last_line_is_open: bool,
@@ -70,6 +68,8 @@ struct State {
 struct Side {
     work: Duration,
     said_bytes: u64,
+    /// The other side's input, once this side's last word is in it. Dropping it hangs up.
+    open_line: Option<PipeWriter>,
     /// `None` while it runs.
     succeeded: Option<bool>,
 }
@@ -110,9 +110,13 @@ fn run_solution(command: Command, limits: Limits, shared: &Shared) -> Result<Run
     let run = in_background(command, Some(limits.caps()), |process| {
         let mut state = shared.lock();
         state.solution.work = watchdog.work;
-        if state.interactor.succeeded == Some(false) {
-            Some(Stop::Dismissed)
-        } else if state.solution.said_bytes > limits.output_bytes {
+        // A rejected solution is killed without a hang-up, at which it would only panic.
+        match state.interactor.succeeded {
+            Some(false) => return Some(Stop::Dismissed),
+            None if watchdog.idle.is_zero() => {}
+            _ => state.interactor.open_line = None,
+        }
+        if state.solution.said_bytes > limits.output_bytes {
             Some(Stop::Output)
         } else {
             watchdog.check(process, state.interactor.work)
@@ -128,11 +132,11 @@ fn run_interactor(command: Command, limits: Limits, shared: &Shared) -> Result<R
     let run = in_background(command, Some(limits.caps()), |process| {
         let mut state = shared.lock();
         state.interactor.work = watchdog.work;
-        if let (Some(succeeded), Some(_)) = (state.solution.succeeded, &state.open_line) {
+        if let (Some(succeeded), Some(_)) = (state.solution.succeeded, &state.solution.open_line) {
             let waited = watchdog.idle - *idle_at_last_word.get_or_insert(watchdog.idle);
             if succeeded || process.is_reading_input() || waited >= PATIENCE {
                 state.solution_broke_off = !succeeded;
-                state.open_line = None;
+                state.solution.open_line = None;
             }
         }
         watchdog.check(process, state.solution.work)
@@ -149,9 +153,7 @@ fn connect(from: &mut Command, to: &mut Command, speaker: Speaker, shared: &Shar
     let shared: Shared = shared.clone();
     thread::spawn(move || {
         relay(source, &mut sink, speaker, &shared);
-        if speaker == Speaker::Solution {
-            shared.lock().open_line = Some(sink);
-        }
+        shared.lock().side(speaker).open_line = Some(sink);
     });
     Ok(())
 }
@@ -171,11 +173,15 @@ fn relay(mut source: PipeReader, sink: &mut PipeWriter, speaker: Speaker, shared
 }
 
 impl State {
-    fn record(&mut self, speaker: Speaker, said: &[u8]) {
+    fn side(&mut self, speaker: Speaker) -> &mut Side {
         match speaker {
-            Speaker::Solution => self.solution.said_bytes += said.len() as u64,
-            Speaker::Interactor => self.interactor.said_bytes += said.len() as u64,
+            Speaker::Solution => &mut self.solution,
+            Speaker::Interactor => &mut self.interactor,
         }
+    }
+
+    fn record(&mut self, speaker: Speaker, said: &[u8]) {
+        self.side(speaker).said_bytes += said.len() as u64;
         for piece in said.split_inclusive(|&byte| byte == b'\n') {
             let last: Option<&Line> = self.lines.back();
             if !(self.last_line_is_open && last.is_some_and(|line| line.speaker == speaker)) {

@@ -140,6 +140,7 @@ fn an_interactive_verdict_is_the_same_whoever_is_quicker() {
         ("quit", "WA"),
         ("right", "AC"),
         ("right-then-crash", "RE"),
+        ("right-then-drain", "AC"),
         ("wrong-then-crash", "WA"),
         ("wrong-then-wait", "WA"),
     ] {
@@ -153,9 +154,10 @@ fn an_interactive_verdict_is_the_same_whoever_is_quicker() {
         }
     }
     assert_eq!(sandbox.verdicts(), wanted.join(" "));
-    let shown: Outcome = sandbox.baek(&["test", "1", "--case", "14-wrong-then-wait"]);
+    let shown: Outcome = sandbox.baek(&["test", "1", "--case", "16-wrong-then-wait"]);
     shown
         .exits(1)
+        .never_says("panicked")
         .says(": wrong guess")
         .says("judge < wrong-then-wait\n            you   > ! 0");
     sandbox.assert_tidy();

@@ -26,6 +26,10 @@ fn main() {
             panic!("after the right answer");
         }
         "crash" => panic!("before any answer"),
+        "right-then-drain" => {
+            println!("! 42");
+            io::stdin().lines().count();
+        }
         "quit" => {}
         "unflushed" => {
             print!("? 1");
