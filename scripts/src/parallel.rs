@@ -61,3 +61,32 @@ pub fn in_order<Output: Send, Stop>(
         None
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Barrier;
+
+    use super::*;
+
+    #[test]
+    fn results_come_in_order_though_later_jobs_end_first() {
+        // The first job cannot end until the other worker has reached the last.
+        let meeting = Barrier::new(2);
+        let job = |index: usize| {
+            if index == 0 || index == 9 {
+                meeting.wait();
+            }
+            index
+        };
+        let mut seen: Vec<usize> = Vec::new();
+        let stop = in_order(10, 2, job, |index| {
+            seen.push(index);
+            if index == 3 {
+                ControlFlow::Break("enough")
+            } else {
+                ControlFlow::Continue(())
+            }
+        });
+        assert_eq!((seen, stop), (vec![0, 1, 2, 3], Some("enough")));
+    }
+}

@@ -147,6 +147,8 @@ fn against_rustc(title: &str, rounds: usize, before_test: fn(&Workspace, u32)) {
 fn scale() {
     let (few, many) = (Workspace::new(), Workspace::new());
     (1..=6000 - PROBLEMS.len() as u32).for_each(|id| many.add_sum_problem(id));
+    few.lock();
+    many.lock();
     let test = |workspace: &Workspace| workspace.baek(&["test", "20187"]);
     let edit_and_test = |workspace: &Workspace| {
         workspace.edit(20187);

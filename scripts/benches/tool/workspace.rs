@@ -86,6 +86,13 @@ impl Workspace {
         self.write(&format!("testcases/{id}/1.out"), "3\n");
     }
 
+    /// Lists every problem in the lock file, as any use of Cargo or rust-analyzer does.
+    pub fn lock(&self) {
+        let mut command = Command::new(env!("CARGO"));
+        command.args(["update", "--workspace", "--offline"]);
+        succeed(command.current_dir(self.root()));
+    }
+
     /// Gives a solution code that no cache has seen.
     pub fn edit(&self, id: u32) {
         let number: u32 = self.edits.replace(self.edits.get() + 1);
