@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use toml_edit::DocumentMut;
+use toml_edit::{DocumentMut, Item};
 
 use super::folder::{self, Contents};
 use crate::files;
@@ -67,5 +67,26 @@ fn library_only(manifest: &str) -> Result<String> {
     for key in ["dev-dependencies", "test", "bench", "example", "lints"] {
         manifest.remove(key);
     }
+    if let Some(targets) = manifest.get_mut("target").and_then(Item::as_table_like_mut) {
+        for target in targets
+            .iter_mut()
+            .filter_map(|(_, target)| target.as_table_like_mut())
+        {
+            target.remove("dev-dependencies");
+        }
+    }
     Ok(manifest.to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_library_is_left_in_a_manifest() {
+        let library = "[dependencies]\na = '1'\n[target.'cfg(unix)'.dependencies]\nb = '1'\n";
+        let rest = "[dev-dependencies]\nc = '1'\n[target.'cfg(unix)'.dev-dependencies]\nd = '1'\n\
+                    [[bench]]\nname = 'io'\n[lints]\nworkspace = true\n";
+        assert_eq!(library_only(&format!("{library}{rest}")).unwrap(), library);
+    }
 }
