@@ -1,0 +1,3 @@
+//! Does nothing, to measure what starting a Rust program costs.
+
+fn main() {}

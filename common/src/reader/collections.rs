@@ -1,0 +1,74 @@
+//! Reads indices, arrays, vectors and grids.
+//!
+//! These use plain loops: a panic inside a closure would point at the closure,
+//! and not at the solution.
+
+use super::*;
+
+#[snippet("reader")]
+impl Reader<'_> {
+    /// Reads `len` values.
+    #[track_caller]
+    pub fn vec<T: Readable>(&mut self, len: usize) -> Vec<T> {
+        let mut values = Vec::with_capacity(len);
+        for _ in 0..len {
+            values.push(self.read());
+        }
+        values
+    }
+
+    /// Reads as many values as the array holds.
+    ///
+    /// ```
+    /// let [a, b, c]: [u32; 3] = common::Reader::with_source("3 4 5".as_bytes()).array();
+    /// assert_eq!(a * a + b * b, c * c);
+    /// ```
+    #[track_caller]
+    pub fn array<T: Readable, const N: usize>(&mut self) -> [T; N] {
+        let mut slots = [(); N].map(|_| None);
+        for slot in &mut slots {
+            *slot = Some(self.read());
+        }
+        slots.map(Option::unwrap)
+    }
+
+    /// Reads `rows` rows of `columns` values.
+    #[track_caller]
+    pub fn grid<T: Readable>(&mut self, rows: usize, columns: usize) -> Vec<Vec<T>> {
+        let mut grid = Vec::with_capacity(rows);
+        for _ in 0..rows {
+            grid.push(self.vec(columns));
+        }
+        grid
+    }
+
+    /// Reads `rows` rows that have no blanks between their cells, such as `#..#`.
+    #[track_caller]
+    pub fn byte_grid(&mut self, rows: usize) -> Vec<Vec<u8>> {
+        let mut grid = Vec::with_capacity(rows);
+        for _ in 0..rows {
+            grid.push(self.bytes());
+        }
+        grid
+    }
+
+    /// Reads an index that counts from one, and returns it counting from zero.
+    #[inline]
+    #[track_caller]
+    pub fn index(&mut self) -> usize {
+        match self.read::<usize>() {
+            0 => self.reject("a one-based index"),
+            position => position - 1,
+        }
+    }
+
+    /// Reads `len` values with [`index`](Self::index).
+    #[track_caller]
+    pub fn indices(&mut self, len: usize) -> Vec<usize> {
+        let mut indices = Vec::with_capacity(len);
+        for _ in 0..len {
+            indices.push(self.index());
+        }
+        indices
+    }
+}

@@ -1,0 +1,63 @@
+//! Formats floats with a fixed number of decimals.
+
+use super::*;
+
+/// A float and how many decimals to write. The text is that of `{:.N}`, made
+/// with integer arithmetic.
+///
+/// ```
+/// use common::{Fixed, Writer};
+///
+/// let mut printed = Vec::new();
+/// Writer::with_sink(&mut printed).words((Fixed(2.0 / 3.0, 4), Fixed(-1.0, 1)));
+/// assert_eq!(printed, b"0.6667 -1.0\n");
+/// ```
+#[snippet("writer")]
+#[derive(Clone, Copy, Debug)]
+pub struct Fixed(pub f64, pub usize);
+
+#[snippet("writer")]
+impl Fixed {
+    /// The magnitude in units of the last decimal, rounded half to even, if
+    /// that can be found exactly in 128 bits and fits in 64.
+    fn units(self) -> Option<u64> {
+        let Fixed(value, decimals) = self;
+        // The magnitude is `mantissa / 2^shift`.
+        let mantissa = value.to_bits() & ((1 << 52) - 1) | 1 << 52;
+        let shift = 1075 - (value.to_bits() >> 52 & 0x7ff) as i32;
+        if shift < 1 || decimals > 19 {
+            return None;
+        }
+        // The product is below 2^117, so any longer shift rounds to zero too.
+        let shift = shift.min(120);
+        let product = u128::from(mantissa) * 10u128.pow(decimals as u32);
+        let odd = product >> shift & 1;
+        u64::try_from((product + (1 << (shift - 1)) - 1 + odd) >> shift).ok()
+    }
+}
+
+#[snippet("writer")]
+impl Writable for Fixed {
+    fn write(&self, out: &mut Writer) {
+        let Fixed(value, decimals) = *self;
+        let units = match self.units() {
+            Some(units) => units,
+            None => return write!(out, "{value:.decimals$}"),
+        };
+        let one = 10u64.pow(decimals as u32);
+        if value.is_sign_negative() {
+            out.put('-');
+        }
+        out.put(units / one);
+        if decimals > 0 {
+            out.put('.');
+            let fraction = units % one;
+            let mut place = one / 10;
+            while place > fraction.max(1) {
+                out.put('0');
+                place /= 10;
+            }
+            out.put(fraction);
+        }
+    }
+}
