@@ -5,7 +5,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::ItemMacro;
@@ -16,8 +16,9 @@ use super::{Kind, NodeId, expand};
 use crate::bundle::settle::anchored_crate;
 use crate::bundle::syntax::{self, walk};
 
-/// The compiler's own default limit.
-const RECURSION_LIMIT: usize = 128;
+/// The most tokens that one call may expand to, and all calls of one crate.
+const CALL_LIMIT: usize = 250_000;
+const CRATE_LIMIT: usize = 5_000_000;
 
 impl Loader<'_> {
     pub fn load_macro(&mut self, site: &Site, item: &ItemMacro, head: &Head) -> Result<()> {
@@ -37,7 +38,7 @@ impl Loader<'_> {
             site,
             kind,
             syntax::name(name),
-            syntax::spaced(item.to_token_stream()),
+            syntax::in_lines(item.to_token_stream(), 0),
             head.line,
         );
         Ok(())
@@ -46,7 +47,17 @@ impl Loader<'_> {
     fn load_call(&mut self, site: &Site, item: &ItemMacro, line: usize) -> Result<()> {
         let path: Vec<String> = syntax::segments(&item.mac.path);
         let text: String = syntax::spaced(item.to_token_stream());
-        let Some((expansion, needs_bundling)) = self.expansion(site, &path, item) else {
+        let tokens: Option<TokenStream> = self.expanded(&path, item);
+        self.check_size(tokens.clone().unwrap_or_default())
+            .with_context(|| {
+                let file = self.outline.files[site.file].display();
+                format!(
+                    "{file}:{}: in this macro's expansion",
+                    site.call_line.unwrap_or(line)
+                )
+            })?;
+        let Some((expansion, needs_bundling)) = tokens.and_then(|tokens| self.parsed(site, tokens))
+        else {
             // Of all macros that cannot be expanded, only this one is known to do nothing else.
             let is_pinned: bool = path.last().is_none_or(|name| name != "thread_local");
             self.add(site, Kind::Opaque, String::new(), text, line)
@@ -71,24 +82,25 @@ impl Loader<'_> {
         self.load_items(&inside, &expansion.items)
     }
 
-    /// What the call expands to, and whether that needs the bundler's own work.
-    fn expansion(
-        &self,
-        site: &Site,
-        path: &[String],
-        item: &ItemMacro,
-    ) -> Option<(syn::File, bool)> {
-        let calls = self
-            .outline
-            .ancestors(site.parent)
-            .filter(|&id| matches!(self.outline[id].kind, Kind::Call { .. }));
-        let definition: NodeId = self
-            .definition(path)
-            .filter(|_| calls.count() < RECURSION_LIMIT)?;
-        let rules: ItemMacro =
-            syn::parse2(syntax::lex(&self.outline[definition].text).ok()?).ok()?;
-        let mut tokens: TokenStream = expand::expand(rules.mac.tokens, item.mac.tokens.clone())?;
-        syntax::check_nesting(tokens.clone()).ok()?;
+    /// A macro that grows without end would exhaust the compiler's memory, so it stops here.
+    fn check_size(&mut self, expansion: TokenStream) -> Result<()> {
+        let size: usize = count_tokens(expansion.clone());
+        self.expanded_tokens += size;
+        ensure!(
+            size <= CALL_LIMIT && self.expanded_tokens <= CRATE_LIMIT,
+            "the code runs past the limit of {CALL_LIMIT} tokens a call, or {CRATE_LIMIT} a crate; check that the macro ends"
+        );
+        syntax::check_nesting(expansion)
+    }
+
+    fn expanded(&self, path: &[String], call: &ItemMacro) -> Option<TokenStream> {
+        let definition: &str = &self.outline[self.definition(path)?].text;
+        let rules: ItemMacro = syn::parse2(syntax::lex(definition).ok()?).ok()?;
+        expand::expand(rules.mac.tokens, call.mac.tokens.clone())
+    }
+
+    /// The items of an expansion, and whether they need the bundler's own work.
+    fn parsed(&self, site: &Site, mut tokens: TokenStream) -> Option<(syn::File, bool)> {
         let needs_bundling: bool = needs_bundling(tokens.clone());
         if needs_bundling {
             let file: &PathBuf = &self.outline.files[site.file];
@@ -155,6 +167,15 @@ impl Loader<'_> {
         }
         Ok(())
     }
+}
+
+fn count_tokens(tokens: TokenStream) -> usize {
+    let mut count: usize = 0;
+    walk(tokens, &mut |_| {
+        count += 1;
+        true
+    });
+    count
 }
 
 /// Whether an expansion declares a module file, exports a macro, or has a predicate or a file

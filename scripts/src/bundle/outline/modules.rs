@@ -21,6 +21,8 @@ pub struct Loader<'a> {
     pub settler: Settler<'a>,
     /// The `macro_rules!` that the current place in the source can see, the latest last.
     pub macros_in_scope: Vec<NodeId>,
+    /// How many tokens the crate's macro calls have expanded to.
+    pub expanded_tokens: usize,
     open_files: Vec<PathBuf>,
     program: Program,
 }
@@ -47,6 +49,7 @@ impl<'a> Loader<'a> {
             outline,
             settler,
             macros_in_scope: Vec::new(),
+            expanded_tokens: 0,
             open_files: Vec::new(),
             program: Program::default(),
         };

@@ -3,14 +3,15 @@
 use std::collections::HashSet;
 
 use anyhow::Result;
-use proc_macro2::TokenStream;
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 use super::{Printer, firewall};
 use crate::bundle::outline::Kind;
-use crate::bundle::syntax::{self, Edit};
+use crate::bundle::syntax::{self, Cursor, Edit};
 
-/// Stands in for a macro's arguments while the code around them is formatted.
-const PLACEHOLDER: &str = "__baek_quoted_";
+/// Placeholders for a macro's arguments and for its definition, while the rest is formatted.
+const QUOTED: &str = "__baek_quoted_";
+const DEFINITION: &str = "__baek_definition_";
 
 impl Printer<'_> {
     /// The macros that may turn their arguments into text, where spacing shows: `stringify!`,
@@ -61,31 +62,67 @@ fn defined_macros(text: &str) -> Vec<String> {
 pub fn library(source: &str, quoting: &HashSet<String>, minify: bool) -> Result<String> {
     let mut quoted: Vec<&str> = Vec::new();
     let masked: String = syntax::rewrite(source, |cursor| {
-        let arguments = cursor.macro_arguments().filter(|_| {
-            !cursor.within.matcher && cursor.word(0).is_some_and(|name| quoting.contains(&name))
-        })?;
+        let is_quoting =
+            || !cursor.within.matcher && cursor.word(0).is_some_and(|name| quoting.contains(&name));
+        let arguments = cursor.macro_arguments().filter(|_| is_quoting())?;
         let bytes =
             arguments.span_open().byte_range().end..arguments.span_close().byte_range().start;
-        quoted.push(&source[bytes.clone()]);
+        quoted.push(source[bytes.clone()].trim());
         Some(Edit::replace(
             bytes,
-            format!("{PLACEHOLDER}{}", quoted.len() - 1),
+            format!("{QUOTED}{}", quoted.len() - 1),
         ))
     })?;
-
-    let tokens: TokenStream = syntax::lex(&masked)?;
     let laid_out: String = if minify {
-        syntax::packed(tokens) + "\n"
+        syntax::packed(syntax::lex(&masked)?) + "\n"
     } else {
-        // What the formatter cannot parse, the compiler still may.
-        syn::parse2(tokens).map_or(masked + "\n", |file| prettyplease::unparse(&file))
+        formatted(&masked)?
     };
     let defused: String = firewall::defuse(laid_out)?;
     if quoted.is_empty() {
         return Ok(defused);
     }
     syntax::rewrite(&defused, |cursor| {
-        let index: usize = cursor.word(0)?.strip_prefix(PLACEHOLDER)?.parse().ok()?;
-        Some(Edit::replace(cursor.bytes(0, 0), quoted.get(index)?.trim()))
+        Some(Edit::replace(
+            cursor.bytes(0, 0),
+            *unmasked(cursor, QUOTED, &quoted)?,
+        ))
     })
+}
+
+/// No formatter can know the grammar of a macro's rules, so those keep their author's layout.
+fn formatted(source: &str) -> Result<String> {
+    let mut definitions: Vec<TokenStream> = Vec::new();
+    let masked: String = syntax::rewrite(source, |cursor| {
+        // The formatter would print `1. ..` as `1...`.
+        if matches!(cursor.token(0)?, TokenTree::Literal(number) if number.to_string().ends_with('.'))
+        {
+            return Some(Edit::insert(cursor.bytes(0, 0).end, "0"));
+        }
+        cursor
+            .group_in(3, Delimiter::Brace)
+            .filter(|_| cursor.is(0, "macro_rules") && !cursor.within.body)?;
+        definitions.push(cursor.rest()[..4].iter().cloned().collect());
+        Some(Edit::replace(
+            cursor.bytes(0, 3),
+            format!("{DEFINITION}{}! {{}}", definitions.len() - 1),
+        ))
+    })?;
+    // What the formatter cannot parse, the compiler still may.
+    let Ok(file) = syn::parse2(syntax::lex(&masked)?) else {
+        return Ok(format!("{source}\n"));
+    };
+    syntax::rewrite(&prettyplease::unparse(&file), |cursor| {
+        let definition: TokenStream = unmasked(cursor, DEFINITION, &definitions)?.clone();
+        let indent: usize = cursor.token(0)?.span().start().column;
+        Some(Edit::replace(
+            cursor.bytes(0, 2),
+            syntax::in_lines(definition, indent),
+        ))
+    })
+}
+
+/// What the token stands in for, if it is a placeholder of this `kind`.
+fn unmasked<'a, T>(cursor: &Cursor, kind: &str, originals: &'a [T]) -> Option<&'a T> {
+    originals.get(cursor.word(0)?.strip_prefix(kind)?.parse::<usize>().ok()?)
 }

@@ -17,6 +17,7 @@ use super::reach::names::{ANY, Names, Scope};
 use super::resolve::{Crate, CrateId};
 use super::syntax::{self, is_listed};
 use super::{Bundle, Part};
+use crate::workspace::Edition;
 
 /// A module with one of these names would hide something from the program.
 const RESERVED_NAMES: &str =
@@ -67,7 +68,11 @@ impl<'a> Printer<'a> {
             text += "\n// Libraries, without the parts that the solution does not use.\n";
             text += &self.root_imports();
         }
-        let (quoting, lints) = (self.quoting_macros(), program::denied_lints(&program.text));
+        let quoting: HashSet<String> = self.quoting_macros();
+        let mut lints: String = program::denied_lints(&program.text);
+        if self.crates[self.outline.program()].edition >= Edition::Rust2024 {
+            lints += ", rust_2024_compatibility";
+        }
         for id in libraries {
             let source = format!(
                 "#[allow(warnings{lints})] pub mod {} {}",

@@ -90,7 +90,8 @@ impl Mentions {
             self.members.insert(word);
         }
 
-        let is_spliced: bool = continues_path && cursor.is(-4, "$");
+        let is_spliced: bool =
+            continues_path && (cursor.is(-4, "$") || cursor.is_any(-3, &["*", "+"]));
         let is_label: bool = cursor.is(1, ":") && !cursor.is(1, "::");
         if is_spliced || (cursor.starts_path() && (may_be_anything || !(is_declared || is_label))) {
             self.add_path(cursor, may_be_anything);

@@ -296,6 +296,9 @@ impl<'a> Names<'a> {
                 ..Found::item(id)
             });
         }
+        if matches!(name, "std" | "core" | "") {
+            return Found::of(vec![Meaning::Outside("std".to_owned())]);
+        }
         if let Some(&id) = self
             .bound(root, name)
             .iter()
@@ -313,9 +316,7 @@ impl<'a> Names<'a> {
                 borrowed: vec![borrow(self.outline.roots[id])],
                 ..Found::item(self.outline.roots[id])
             },
-            None if matches!(name, "std" | "core" | "") => {
-                Found::of(vec![Meaning::Outside("std".to_owned())])
-            }
+
             None => Found::default(),
         }
     }

@@ -4,8 +4,10 @@
 //! such a path starts with an *anchor*: an identifier that holds the crate's number. Other paths
 //! stay as written, and the module that holds them is given an import.
 
+use proc_macro2::TokenStream;
+
 use super::Settler;
-use crate::bundle::outline::imports;
+use crate::bundle::outline::imports::{self, Leaf};
 use crate::bundle::resolve::CrateId;
 use crate::bundle::syntax::{Cursor, Edit};
 use crate::workspace::Edition;
@@ -47,7 +49,8 @@ impl Settler<'_> {
         }
         // A module inside a function or a macro cannot be given an import later.
         if cursor.within.inner_module && cursor.is(1, "::") {
-            return self.anchor_dependency(cursor, 0, text);
+            let id: CrateId = self.dependency(&cursor.word(0)?, text)?;
+            return Some(Edit::replace(cursor.bytes(0, 0), anchor(id)));
         }
         None
     }
@@ -90,24 +93,43 @@ impl Settler<'_> {
             return Some(Edit::insert(start, format!("{}::", anchor(self.id))));
         }
         // `use name::name` takes the very name that an import of the crate would need.
+        let head: isize = if cursor.is(1, "::") { 3 } else { 1 };
         let name: String = cursor
-            .word(1)
-            .filter(|name| self.krate().externs.contains_key(name))?;
-        let item: syn::ItemUse = syn::parse2(cursor.statement()?).ok()?;
-        let takes_the_name: bool = imports::leaves(&item.tree)
-            .iter()
-            .any(|leaf| leaf.name == name);
-        self.anchor_dependency(cursor, 1, text)
-            .filter(|_| takes_the_name && Some(&name) != self.snippet_crate())
+            .word(head)
+            .filter(|name| Some(name) != self.snippet_crate())?;
+        let id: CrateId = self.dependency(&name, text)?;
+        let statement: TokenStream = cursor.statement()?;
+        let last: isize = statement.clone().into_iter().count() as isize - 2;
+        let leaves: Vec<Leaf> = imports::leaves(&syn::parse2::<syn::ItemUse>(statement).ok()?.tree);
+        let own: &Leaf = leaves.iter().find(|leaf| leaf.name == name)?;
+        if own.path[1..].iter().any(|segment| segment != "self") {
+            return Some(Edit::replace(cursor.bytes(1, head), anchor(id)));
+        }
+        // The crate itself is imported, and must keep its name whatever its module is called.
+        let anchored = |leaf: &Leaf| {
+            let rest = leaf.path[1..]
+                .iter()
+                .filter(|segment| *segment != "self")
+                .cloned();
+            let (prefix, own) = imports::split(
+                &[anchor(id)].into_iter().chain(rest).collect::<Vec<_>>(),
+                &leaf.name,
+            );
+            prefix + &own
+        };
+        let leaves: Vec<String> = leaves.iter().map(anchored).collect();
+        Some(Edit::replace(
+            cursor.bytes(1, last),
+            format!("{{{}}}", leaves.join(", ")),
+        ))
     }
 
-    /// Anchors the word at `offset` if it names a dependency, and no module of this file.
-    fn anchor_dependency(&self, cursor: &Cursor, offset: isize, text: &str) -> Option<Edit> {
-        let name: String = cursor.word(offset)?;
-        let id: CrateId = *self.krate().externs.get(&name)?;
+    /// The dependency called `name`, unless a module of this file has that name too.
+    fn dependency(&self, name: &str, text: &str) -> Option<CrateId> {
+        let id: CrateId = *self.krate().externs.get(name)?;
         let is_module: bool = [";", " {"]
             .iter()
             .any(|end| text.contains(&format!("mod {name}{end}")));
-        (!is_module).then(|| Edit::replace(cursor.bytes(offset, offset), anchor(id)))
+        (!is_module).then_some(id)
     }
 }

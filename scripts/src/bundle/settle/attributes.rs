@@ -9,9 +9,7 @@ use crate::bundle::syntax::{self, Cursor, Edit, is_listed};
 /// Attributes that only steer documentation, lints, tools, or a crate as a whole.
 const DROPPED: &str = "doc deprecated must_use warn deny forbid rustfmt clippy diagnostic no_std crate_name crate_type";
 /// How the lints that only ever warn begin. Warnings are off in libraries.
-const WARNING_LINTS: [&str; 8] = [
-    "clippy",
-    "rustdoc",
+const WARNING_LINTS: [&str; 6] = [
     "unused",
     "dead_code",
     "deprecated",
@@ -87,7 +85,7 @@ impl Settler<'_> {
                     .into_iter()
                     .map(|lint| syntax::packed(lint.into_iter().collect()));
                 let may_be_denied = |lint: &String| {
-                    !lint.contains('=')
+                    !lint.contains(['=', ':'])
                         && !WARNING_LINTS.iter().any(|start| lint.starts_with(start))
                 };
                 Some(

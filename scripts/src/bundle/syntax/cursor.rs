@@ -191,7 +191,8 @@ impl<'a> Cursor<'a> {
         within.definition |= is_definition;
         within.local_inner_macros |= is_definition && self.has_attribute(-3, "local_inner_macros");
         within.arguments |= self.is(-1, "!") && self.is_name(-2);
-        within.attribute |= self.group_in(0, Delimiter::Bracket).is_some() && after(0, "#");
+        within.attribute |= self.group_in(0, Delimiter::Bracket).is_some()
+            && (self.is(-1, "#") || (self.is(-2, "#") && self.is(-1, "!")));
         within.inner_module |= is_module && within.body;
         within.body |= !is_module;
         within

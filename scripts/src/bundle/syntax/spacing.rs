@@ -29,6 +29,22 @@ pub fn one_line(tokens: TokenStream) -> String {
     .finish(tokens)
 }
 
+/// Like [`spaced`], with the lines of the source too, moved so that the last one has `indent`.
+/// The lines inside a string do not move.
+pub fn in_lines(tokens: TokenStream, indent: usize) -> String {
+    let last_column: usize = match tokens.clone().into_iter().last() {
+        Some(TokenTree::Group(group)) => group.span_close().start().column,
+        _ => 0,
+    };
+    let shift = Some(indent as isize - last_column as isize);
+    Printer {
+        keeps_gaps: true,
+        shift,
+        ..Printer::default()
+    }
+    .finish(tokens)
+}
+
 /// How the text so far ends.
 #[derive(Default, Clone, Copy, PartialEq)]
 enum Ending {
@@ -45,9 +61,12 @@ enum Ending {
 struct Printer {
     keeps_gaps: bool,
     escapes_newlines: bool,
+    /// If lines are kept, how far to the right they move.
+    shift: Option<isize>,
     text: String,
     ending: Ending,
     source_end: usize,
+    source_line: usize,
 }
 
 impl Printer {
@@ -99,7 +118,14 @@ impl Printer {
                 bytes.start != self.source_end && !matches!(self.ending, Ending::Unfinished(_));
             self.source_end = bytes.end;
         }
-        if !self.text.is_empty() && (had_gap || self.would_fuse(ending)) {
+        if let Some(shift) = self.shift
+            && std::mem::replace(&mut self.source_line, span.end().line) < span.start().line
+            && had_gap
+            && !self.text.is_empty()
+        {
+            self.text.push('\n');
+            self.text += &" ".repeat(span.start().column.saturating_add_signed(shift));
+        } else if !self.text.is_empty() && (had_gap || self.would_fuse(ending)) {
             self.text.push(' ');
         }
         self.text.push_str(text);

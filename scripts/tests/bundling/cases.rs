@@ -1,0 +1,117 @@
+//! Each kind of ordinary Rust that a bundler can get wrong. The sources are in `cases/`.
+
+use std::process::Command;
+
+use crate::differential::Case;
+
+macro_rules! cases {
+    ($($name:ident)*) => {$(
+        #[test]
+        fn $name() {
+            Case::new(include_str!(concat!("cases/", stringify!($name), ".txt"))).check();
+        }
+    )*};
+}
+
+cases!(modules strings macros macro_use shadowed_macros names cfg graph build_script);
+cases!(removal minifier edition_2015 edition_2018 into_2024 from_2024);
+
+#[test]
+fn snippets() {
+    assert!(
+        !Case::new(include_str!("cases/snippets.txt"))
+            .check()
+            .contains("snippet")
+    );
+}
+
+#[test]
+fn sources_saved_on_windows_give_the_same_bundle() {
+    let case = Case::new(include_str!("cases/strings.txt"));
+    let clean: String = case.build("problems/1/src/main.rs", false).bundle.text;
+    for path in [
+        "problems/1/src/main.rs",
+        "problems/1/Cargo.toml",
+        "lib/lib.rs",
+        "lib/items.rs",
+        "lib/Cargo.toml",
+    ] {
+        case.sandbox.write(
+            path,
+            format!("\u{feff}{}", case.sandbox.read(path).replace('\n', "\r\n")),
+        );
+    }
+    assert_eq!(case.check(), clean);
+}
+
+#[test]
+fn the_solution_comes_first_and_as_it_was_written() {
+    let solution = "// 풀이\nuse lib::one;\n\n/// Odd   spacing.\nfn main() {\n\tprintln!( \"{}\", one() ); // why\n}\n";
+    let bundle: String = Case::new(&format!(
+        "--- lib/lib.rs\n/// Dropped.\npub fn one() -> u8 {{ 1 }}\n--- main.rs\n{solution}"
+    ))
+    .check();
+    assert!(bundle.starts_with(solution), "{bundle}");
+}
+
+#[test]
+fn an_edit_of_a_library_its_manifest_or_its_data_is_never_missed() {
+    let case = Case::new(include_str!("cases/build_script.txt"));
+    let mut bundles: Vec<String> = vec![case.build("problems/1/src/main.rs", false).bundle.text];
+    for (path, from, to) in [
+        ("base/lib.rs", "cfg!", "!cfg!"),
+        ("lib/build.rs", "hello", "howdy"),
+        (
+            "base/Cargo.toml",
+            "building = []",
+            "building = []\ndefault = [\"building\"]",
+        ),
+    ] {
+        case.sandbox
+            .write(path, case.sandbox.read(path).replace(from, to));
+        let bundle: String = case.build("problems/1/src/main.rs", false).bundle.text;
+        assert_ne!(Some(&bundle), bundles.last(), "{path}");
+        bundles.push(bundle);
+    }
+    assert_eq!(bundles.pop(), Some(case.check()));
+}
+
+#[test]
+#[ignore = "needs git"]
+fn a_git_dependency_is_inlined_with_its_notice() {
+    let case = Case::new(
+        "--- lib/tables\nlicense = \"MIT\"\n--- lib/lib.rs\npub fn one() -> u8 { 1 }\n\
+         --- lib/LICENSE\nCopyright the lib authors\n\nPermission is hereby granted */ to all.\n\
+         --- main.rs\nfn main() { println!(\"{}\", lib::one()); }",
+    );
+    for args in [
+        "init",
+        "add .",
+        "-c user.name=test -c user.email=test@example.org commit -m start",
+    ] {
+        assert!(
+            Command::new("git")
+                .args(args.split(' '))
+                .current_dir(case.sandbox.path("lib"))
+                .output()
+                .unwrap()
+                .status
+                .success()
+        );
+    }
+    let address: String = format!(
+        "file:///{}",
+        case.sandbox
+            .path("lib")
+            .display()
+            .to_string()
+            .trim_start_matches('/')
+    );
+    let manifest: String = case.sandbox.read("problems/1/Cargo.toml");
+    case.sandbox.write(
+        "problems/1/Cargo.toml",
+        manifest.replace("path = \"../../lib\"", &format!("git = '{address}'")),
+    );
+    let notice = "// lib 1.2.3, changed to fit this file. Licence: MIT\n// Copyright the lib authors\n//\n// Permission is hereby granted */ to all.\n";
+    assert!(case.check().contains(notice));
+}

@@ -1,0 +1,26 @@
+//! Real programs on published crates. The sources are in `crates/`.
+
+use crate::differential::Case;
+
+macro_rules! crates {
+    ($($name:ident: $notice:literal,)*) => {$(
+        #[test]
+        fn $name() {
+            let bundle: String = Case::new(include_str!(concat!("crates/", stringify!($name), ".txt"))).check();
+            assert!(bundle.contains($notice), "{bundle}");
+        }
+    )*};
+}
+
+crates! {
+    ac_library: "// ac-library-rs 0.2.0, changed to fit this file. Licence: CC0-1.0\n#[",
+    fixedbitset: "// Permission is hereby granted",
+    itertools: "// either 1.",
+    maplit: "// maplit 1.0.2, changed to fit this file. Licence: MIT/Apache-2.0\n// Copyright",
+    num_bigint: "// num-traits 0.2.",
+    num_integer: "// Permission is hereby granted",
+    proconio: "// Used under the Apache License 2.0",
+    rustc_hash: "// Permission is hereby granted",
+    smallvec: "// Permission is hereby granted",
+    superslice: "// Used under the Apache License 2.0",
+}

@@ -1,0 +1,170 @@
+//! A program with its libraries, built both ways.
+
+use std::path::Path;
+use std::process::Command;
+
+use baek::build::{Build, Builder};
+use baek::bundle::{Bundler, Differences, Options};
+use baek::compile::Profile;
+use baek::workspace::{Problem, Workspace};
+
+use crate::sandbox::{Outcome, Sandbox};
+
+/// Problem 1 of a scratch workspace.
+pub struct Case {
+    pub sandbox: Sandbox,
+}
+
+impl Case {
+    /// Unpacks `archive`, in which a line `--- PATH` starts each file.
+    ///
+    /// `main.rs` is the solution, and `tables` follows `[package]` in its manifest; without it,
+    /// the solution depends on `lib`. `edition` is the solution's. A file `NAME/lib.rs` makes a
+    /// library of edition 2021, and `NAME/tables` goes on with its manifest.
+    pub fn new(archive: &str) -> Self {
+        Self::unpack(Sandbox::new(), archive)
+    }
+
+    pub fn unpack(sandbox: Sandbox, archive: &str) -> Self {
+        let archive = format!("\n{}", archive.trim_start());
+        let files: Vec<(&str, &str)> = archive
+            .split("\n--- ")
+            .skip(1)
+            .map(|file| file.split_once('\n').unwrap_or((file, "")))
+            .collect();
+        let file = |name: &str| {
+            files
+                .iter()
+                .find(|(path, _)| *path == name)
+                .map(|(_, text)| *text)
+        };
+        let package = |name: &str, edition: Option<&str>| {
+            format!(
+                "[package]\nname = \"{name}\"\nversion = \"1.2.3\"\nedition = \"{}\"\n",
+                edition.unwrap_or("2021").trim()
+            )
+        };
+        // One workspace cannot have two members of one name.
+        let root: String = sandbox.read("Cargo.toml");
+        sandbox.write(
+            "Cargo.toml",
+            root.replace("[workspace]\n", "[workspace]\nexclude = [\"old\"]\n"),
+        );
+        let tables: &str = file("tables").unwrap_or("[dependencies]\nlib.path = \"../../lib\"");
+        sandbox.write(
+            "problems/1/Cargo.toml",
+            package("boj-1", file("edition")) + tables,
+        );
+        for (path, text) in &files {
+            if let Some(name) = path.strip_suffix("/lib.rs") {
+                let (edition, tables) = (
+                    file(&format!("{name}/edition")),
+                    file(&format!("{name}/tables")),
+                );
+                let manifest = format!(
+                    "{}{}\n[lib]\npath = \"lib.rs\"\n",
+                    package(name, edition),
+                    tables.unwrap_or("")
+                );
+                sandbox.write(&format!("{name}/Cargo.toml"), manifest);
+            }
+            sandbox.write(
+                if *path == "main.rs" {
+                    "problems/1/src/main.rs"
+                } else {
+                    path
+                },
+                text,
+            );
+        }
+        Self { sandbox }
+    }
+
+    /// What `cargo run --release` prints.
+    pub fn cargo_output(&self) -> String {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args([
+            "run",
+            "--release",
+            "--quiet",
+            "--package=boj-1",
+            "--target-dir=target",
+        ]);
+        let outcome = Outcome::from(cargo.current_dir(self.sandbox.path("")).output().unwrap());
+        assert_ne!(outcome.exits(0).stdout, "");
+        outcome.stdout
+    }
+
+    fn workspace(&self) -> Workspace {
+        Workspace::containing(&self.sandbox.path("")).unwrap()
+    }
+
+    /// The minified bundle for a machine with these `differences`, not compiled.
+    pub fn bundle(&self, differences: Differences) -> anyhow::Result<String> {
+        let workspace: Workspace = self.workspace();
+        let problem: Problem = workspace.problem("1".parse()?)?;
+        let options = Options {
+            profile: Profile::Judge,
+            minify: true,
+            whole: false,
+            differences,
+        };
+        let bundler = Bundler {
+            workspace: &workspace,
+            compiler: "",
+        };
+        Ok(bundler
+            .bundle(&problem.package, &problem.solution, options)?
+            .0
+            .text)
+    }
+
+    /// Builds `source` as a program of the problem, and checks that trimming did no harm.
+    pub fn build(&self, source: &str, minify: bool) -> Build {
+        let workspace: Workspace = self.workspace();
+        let problem: Problem = workspace.problem("1".parse().unwrap()).unwrap();
+        let builder = Builder {
+            minify,
+            ..Builder::new(&workspace).unwrap()
+        };
+        let build: Build = builder
+            .build(&problem.package, &self.sandbox.path(source), Profile::Judge)
+            .unwrap();
+        assert!(
+            build.executable.is_some(),
+            "{source}: {}",
+            build.diagnostics
+        );
+        assert!(
+            build
+                .warnings
+                .iter()
+                .all(|warning| warning.contains("asks for Rust")),
+            "{source}: {:?}",
+            build.warnings
+        );
+        assert_eq!(build.diagnostics, "", "{source}");
+        build
+    }
+
+    /// Checks that the bundle, plain and minified, prints what Cargo's build does, and that it
+    /// holds no name with "dropped" in it. Returns the plain one.
+    pub fn check(&self) -> String {
+        let expected: String = self.cargo_output();
+        let [_, plain] = [true, false].map(|minify| {
+            let build: Build = self.build("problems/1/src/main.rs", minify);
+            let text: String = build.bundle.text;
+            assert_eq!(output_of(&build.executable.unwrap()), expected, "{text}");
+            assert!(!text.to_lowercase().contains("dropped"), "{text}");
+            text
+        });
+        plain
+    }
+}
+
+pub fn output_of(executable: &Path) -> String {
+    Outcome::from(Command::new(executable).output().unwrap())
+        .exits(0)
+        .stdout
+        .clone()
+}

@@ -1,0 +1,103 @@
+//! The judge's limits: the size of the file, its compiler, its firewall and its machine.
+
+use baek::bundle::Differences;
+
+use crate::differential::Case;
+use crate::sandbox::Sandbox;
+
+const SOURCE: &str = "problems/1/src/main.rs";
+
+#[test]
+fn a_program_on_itertools_stays_within_20_kb() {
+    let size: usize = Case::new(include_str!("cases/gaps.txt"))
+        .build(SOURCE, false)
+        .bundle
+        .text
+        .len();
+    assert!(size <= 20_000, "{size} bytes");
+}
+
+#[test]
+fn a_plus_b_stays_within_6_kb_and_holds_only_what_it_uses() {
+    let bundle: String = Case::new(include_str!("cases/a_plus_b.txt"))
+        .build(SOURCE, true)
+        .bundle
+        .text;
+    assert!(bundle.len() <= 6_000, "{} bytes", bundle.len());
+    for unused in ["f32", "f64", "grid", "read_line", "lines"] {
+        assert!(!bundle.contains(unused), "{unused} in {bundle}");
+    }
+}
+
+#[test]
+fn past_the_source_limit_a_bundle_is_minified_and_then_refused() {
+    let archive: &str = include_str!("cases/minifier.txt");
+    let minified: String = Case::new(archive).build(SOURCE, true).bundle.text;
+    let limited = |limit: usize| {
+        Case::unpack(
+            Sandbox::with_settings(&format!("source-limit-bytes = {limit}")),
+            archive,
+        )
+    };
+    assert_eq!(
+        limited(minified.len()).build(SOURCE, false).bundle.text,
+        minified
+    );
+    let outcome = limited(minified.len() - 1).sandbox.baek(&["bundle", "1"]);
+    outcome
+        .exits(2)
+        .says("even minified")
+        .says("source-limit-bytes");
+    assert!(
+        outcome.stderr.find("lib 1.2.3").unwrap() < outcome.stderr.find("the solution").unwrap()
+    );
+}
+
+#[test]
+fn a_newer_rust_version_and_a_firewall_match_are_warned_of() {
+    let case = Case::new(
+        "--- lib/tables\nrust-version = \"1.70\"\n--- lib/lib.rs\npub fn one() -> u8 { 1 }\n\
+         --- main.rs\nfn main() {\n    let base = lib::one();\n    println!(\"{}\", 0 < base);\n}",
+    );
+    let outcome = case.sandbox.baek(&["bundle", "1"]);
+    outcome
+        .exits(0)
+        .says("lib 1.2.3 asks for Rust 1.70, and the judge is only known to have 1.63");
+    outcome.says("problems/1/src/main.rs:3: the submit form's firewall may take \"< base\"");
+}
+
+#[test]
+fn a_bundle_that_compiles_only_whole_is_used_with_a_warning() {
+    // Nothing names `u128`: the literal takes that type because no other has the trait.
+    let case = Case::new(
+        "--- lib/lib.rs\npub trait Wide { fn bits(self) -> u32; }\nimpl Wide for u128 { fn bits(self) -> u32 { 128 } }\n\
+         --- main.rs\nfn main() { println!(\"{}\", lib::Wide::bits(1)); }",
+    );
+    case.sandbox
+        .baek(&["bundle", "1"])
+        .exits(0)
+        .says("only with its libraries whole");
+    case.sandbox.baek(&["run", "1"]).exits(0).says("128");
+}
+
+#[test]
+fn on_another_machine_only_unportable_code_keeps_its_cfg() {
+    let case = Case::new(
+        "--- main.rs\nfn main() { println!(\"{}\", lib::simd()); }\n\
+         --- lib/tables\n[dependencies]\nplain.path = \"../plain\"\n\
+         --- lib/lib.rs\n#[cfg(target_arch = \"x86_64\")]\npub fn simd() -> usize { size_of::<std::arch::x86_64::__m128i>() + plain::N }\n\
+         #[cfg(not(target_arch = \"x86_64\"))]\npub fn simd() -> usize { 111 + plain::N }\n\
+         --- plain/lib.rs\n#[cfg(all(unix, target_arch = \"x86_64\"))]\npub const N: usize = 222;\n#[cfg(windows)]\npub const N: usize = 333;",
+    );
+    let holds = |is_other: bool| {
+        let bundle: String = case
+            .bundle(Differences {
+                processor: is_other,
+                system: is_other,
+            })
+            .unwrap();
+        ["__m128i", "111", "222", "333"].map(|code| bundle.contains(code))
+    };
+    assert_eq!(holds(false), [true, false, true, false]);
+    assert_eq!(holds(true), [true, true, true, false]);
+}

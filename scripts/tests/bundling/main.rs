@@ -1,0 +1,12 @@
+//! Holds bundles to what Cargo builds from the same sources.
+
+mod cases;
+mod crates;
+mod differential;
+mod itertools;
+mod limits;
+mod random;
+mod refusals;
+#[allow(dead_code, reason = "shared with the tests of the command line")]
+#[path = "../cli/sandbox.rs"]
+mod sandbox;

@@ -1,0 +1,192 @@
+//! What cannot be bundled is refused with its crate, its place and a way out.
+
+use baek::bundle::Differences;
+
+use crate::differential::Case;
+use crate::sandbox::Outcome;
+
+const MAIN: &str = "--- main.rs\nfn main() { println!(\"{}\", lib::one()); }\n";
+const ONE: &str = "pub fn one() -> i32 { 1 }";
+
+/// Bundles over an earlier bundle, which must not survive the failure.
+fn failure(archive: &str) -> Outcome {
+    let case = Case::new(archive);
+    case.sandbox.write("submit/1.rs", "stale");
+    let outcome: Outcome = case.sandbox.baek(&["bundle", "1"]);
+    assert!(!case.sandbox.path("submit/1.rs").exists(), "{outcome:?}");
+    outcome
+}
+
+fn library_failure(source: &str) -> Outcome {
+    failure(&format!("{MAIN}--- lib/lib.rs\n{source}"))
+}
+
+#[test]
+fn a_procedural_macro_is_refused_only_where_it_is_used() {
+    let libraries = format!(
+        "--- lib/tables\n[dependencies]\nderives.path = \"../derives\"\n\
+         --- lib/lib.rs\npub use derives::Magic;\n#[derive(Magic)]\npub struct Dropped;\n{ONE}\n\
+         --- derives/Cargo.toml\n[package]\nname = \"derives\"\nedition = \"2021\"\n[lib]\nproc-macro = true\n\
+         --- derives/src/lib.rs\n#[proc_macro_derive(Magic)]\n\
+         pub fn magic(_: proc_macro::TokenStream) -> proc_macro::TokenStream {{ Default::default() }}\n"
+    );
+    Case::new(&format!("{libraries}{MAIN}")).check();
+    failure(&format!(
+        "{libraries}--- main.rs\nfn main() {{ lib::Dropped; }}"
+    ))
+    .exits(2)
+    .says("lib/lib.rs:3: `Magic` is a procedural macro of `derives`")
+    .says("write out the code");
+    failure(&format!(
+        "{libraries}--- main.rs\nfn main() {{}}\n#[derive(lib::Magic)] struct Own;"
+    ))
+    .exits(2)
+    .says("main.rs:2: `Magic`");
+}
+
+#[test]
+fn native_code_is_refused() {
+    let caller =
+        "extern \"C\" { fn native() -> i32; }\npub fn one() -> i32 { unsafe { native() } }";
+    library_failure(&format!("#[link(name = \"z\")]\n{caller}"))
+        .exits(2)
+        .says("cannot inline `lib`")
+        .says("lib.rs:2: it calls native code");
+    library_failure(&format!(
+        "{caller}\n--- lib/build.rs\nfn main() {{ println!(\"cargo:rustc-link-lib=z\"); }}"
+    ))
+    .exits(2)
+    .says("pure Rust");
+}
+
+#[test]
+fn a_missing_doubled_or_cyclic_module_is_refused() {
+    library_failure("\nmod gone;")
+        .exits(2)
+        .says("cannot inline `lib`")
+        .says("lib/lib.rs:2: `mod gone`")
+        .says("lib/gone.rs, or remove");
+    library_failure("mod a;\n--- lib/a.rs\n\n--- lib/a/mod.rs\n")
+        .exits(2)
+        .says("both")
+        .says("remove one");
+    library_failure("mod a;\n--- lib/a.rs\n#[path = \"lib.rs\"]\nmod again;")
+        .exits(2)
+        .says("lib/a.rs:2")
+        .says("cycle");
+}
+
+#[test]
+fn what_the_judge_will_not_have_is_refused() {
+    library_failure("pub fn one() -> &'static str { include_str!(\"gone.txt\") }")
+        .exits(2)
+        .says("lib/lib.rs:1")
+        .says("gone.txt");
+    library_failure("pub fn one() -> &'static str { env!(\"PATH\") }")
+        .exits(2)
+        .says("the judge has no variable PATH");
+    library_failure("pub fn one() -> i32 { include!(\"again.rs\") }\n--- lib/again.rs\n1 + include!(\"again.rs\")").exits(2).says("break the cycle");
+    library_failure("pub fn one() -> i32 { #[path = \"a.rs\"] mod a; 1 }")
+        .exits(2)
+        .says("inside a function");
+}
+
+#[test]
+fn nesting_is_taken_up_to_the_limits_and_refused_past_them() {
+    let nested = |open: &str, close: &str, depth: usize| {
+        format!(
+            "pub fn one() -> i32 {{ {}1{} }}",
+            open.repeat(depth),
+            close.repeat(depth)
+        )
+    };
+    Case::new(&format!("{MAIN}--- lib/lib.rs\n{}", nested("(", ")", 250))).check();
+    library_failure(&nested("(", ")", 100_000))
+        .exits(2)
+        .says("lib/lib.rs: line 1")
+        .says("limit of 256");
+    for (open, close) in [
+        ("!", ""),
+        ("1 + ", ""),
+        ("|| ", ""),
+        ("<A<B, ", ">>::C"),
+        ("if a { 1 } else ", ""),
+    ] {
+        library_failure(&nested(open, close, 100_000))
+            .exits(2)
+            .says("limit of 20000 tokens");
+    }
+    let deepest: String = nested("& ", "", 19_000).replace("one", "dropped");
+    Case::new(&format!("{MAIN}--- lib/lib.rs\n{ONE}\n{deepest}"))
+        .build("problems/1/src/main.rs", false);
+}
+
+#[test]
+fn a_macro_that_never_ends_is_refused() {
+    // The bundler alone is asked: were the compiler given these, it would fill the memory.
+    for again in ["grow!($($x)* $($x)*);", "grow!($($x)*); grow!($($x)*);"] {
+        let source =
+            format!("macro_rules! grow {{ ($($x:tt)*) => {{ {again} }} }}\ngrow!(x);\n{ONE}");
+        let case = Case::new(&format!("{MAIN}--- lib/lib.rs\n{source}"));
+        let error = format!("{:#}", case.bundle(Differences::default()).unwrap_err());
+        assert!(
+            error.contains("lib.rs:2") && error.contains("past the limit"),
+            "{error}"
+        );
+    }
+}
+
+#[test]
+fn compile_errors_point_at_the_users_own_file_and_line() {
+    for broken in [
+        "let x: u8 = lib::one();",
+        "let x = lib::one() let y = 2;",
+        "let x = \"open;",
+    ] {
+        let outcome: Outcome = failure(&format!(
+            "--- lib/lib.rs\n{ONE}\n--- main.rs\n#[cfg(test)]\nmod tests {{\n}}\nfn main() {{\n{broken}\n}}"
+        ));
+        outcome.exits(1).says("--> problems/1/src/main.rs:5:");
+        assert!(!outcome.stderr.contains("unresolved"), "{}", outcome.stderr);
+    }
+    library_failure("\n\npub fn one() -> i32 { \"text\" }")
+        .exits(1)
+        .says("lib.rs:3:");
+    library_failure("\npub fn one() -> { 1 }")
+        .exits(2)
+        .says("lib/lib.rs:2:");
+}
+
+#[test]
+fn an_unknown_dependency_names_the_manifest() {
+    failure(&format!(
+        "--- tables\n[dependencies]\nlib.workspace = true\n{MAIN}"
+    ))
+    .exits(2)
+    .says("problems/1/Cargo.toml")
+    .says("[workspace.dependencies]");
+    failure(MAIN)
+        .exits(2)
+        .says("problems/1/Cargo.toml")
+        .says("lib/Cargo.toml");
+}
+
+#[test]
+fn the_output_never_replaces_a_source() {
+    let case = Case::new(&format!("{MAIN}--- lib/lib.rs\n{ONE}"));
+    for source in ["problems/1/src/main.rs", "lib/lib.rs", "Cargo.toml"] {
+        let before: String = case.sandbox.read(source);
+        case.sandbox
+            .baek(&["bundle", "1", "-o", source])
+            .exits(2)
+            .says("would overwrite");
+        assert_eq!(case.sandbox.read(source), before);
+    }
+    case.sandbox
+        .baek(&["bundle", "1", "-o", "out/한 글.rs"])
+        .exits(0);
+    assert_eq!(
+        case.sandbox.read("out/한 글.rs"),
+        case.sandbox.baek(&["bundle", "1", "-o", "-"]).stdout
+    );
+}
