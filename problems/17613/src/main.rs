@@ -49,3 +49,54 @@ fn main() {
         out.line(most_jumps(low, high));
     }
 }
+
+#[cfg(test)]
+#[allow(dead_code)]
+#[path = "../../../testcases/17613/reference.rs"]
+mod reference;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// J(0..=limit) as coin change, which does not assume the greedy rule.
+    fn jumps_by_coins(limit: usize) -> Vec<u32> {
+        let mut jumps = vec![0];
+        for n in 1..=limit {
+            let coins = (1..).map(|run| (run, (1 << run) - 1));
+            let usable = coins.take_while(|&(_, length)| length <= n);
+            let fewest = usable.map(|(run, length)| run + jumps[n - length]).min();
+            jumps.push(fewest.unwrap());
+        }
+        jumps
+    }
+
+    #[test]
+    fn every_range_up_to_1000() {
+        let jumps = jumps_by_coins(1000);
+        for low in 1..=1000 {
+            let mut most = 0;
+            for high in low..=1000 {
+                most = jumps[high as usize].max(most);
+                assert_eq!(most_jumps(low, high), most, "[{low}, {high}]");
+            }
+        }
+    }
+
+    #[test]
+    fn ranges_around_every_block_start() {
+        let mut known = Default::default();
+        for run in 1..30 {
+            let start: u32 = (1 << run) - 1;
+            let near = start.saturating_sub(35).max(1)..=start + 5;
+            let far = [1, start / 2 + 1, 3 * start / 2, 2 * start, 1_000_000_000];
+            let points: Vec<u32> = near.chain(far).collect();
+            for &low in &points {
+                for &high in points.iter().filter(|&&high| high >= low) {
+                    let expected = reference::most_jumps(low, high, &mut known);
+                    assert_eq!(most_jumps(low, high), expected, "[{low}, {high}]");
+                }
+            }
+        }
+    }
+}

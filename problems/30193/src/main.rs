@@ -21,13 +21,48 @@ fn card(n: u32, index: u32) -> impl Iterator<Item = u32> {
     (0..n / 2).map(move |pair| 2 * pair + ((first_code + pair) >> index & 1))
 }
 
-fn main() {
-    let n: u32 = Reader::stdin().read();
-    let mut out = Writer::stdout();
+fn write_cards(n: u32, out: &mut Writer) {
     let cards = card_count(n);
     out.line(cards);
     out.line(n / 2);
-    for index in 0..cards {
-        out.words(card(n, index));
+    out.grid((0..cards).map(|index| card(n, index)));
+}
+
+fn main() {
+    write_cards(Reader::stdin().read(), &mut Writer::stdout());
+}
+
+#[cfg(test)]
+#[allow(dead_code)]
+#[path = "../../../testcases/30193/checker.rs"]
+mod checker;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check(n: u32) {
+        let mut output = Vec::new();
+        write_cards(n, &mut Writer::with_sink(&mut output));
+        let output = String::from_utf8(output).unwrap();
+        assert_eq!(checker::check(n as usize, &output), Ok(()), "N = {n}");
+    }
+
+    #[test]
+    fn every_even_n_up_to_2000() {
+        (2..=2000).step_by(2).for_each(check);
+    }
+
+    #[test]
+    fn every_odd_n_up_to_2000() {
+        (3..=2000).step_by(2).for_each(check);
+    }
+
+    #[test]
+    fn around_each_larger_power_of_two_and_at_the_limit() {
+        for power in (11..=16).map(|bits| 1 << bits) {
+            (power - 1..=power + 1).for_each(check);
+        }
+        check(100_000);
     }
 }
