@@ -141,7 +141,7 @@ impl Loader<'_> {
             site,
             kind,
             name.map(syntax::name).unwrap_or_default(),
-            syntax::spaced(tokens),
+            syntax::in_lines(tokens),
             head.line,
         );
         (node.private_to, node.is_pinned) = (private_to, is_pinned);
@@ -198,7 +198,7 @@ impl Loader<'_> {
                 site,
                 Kind::Member,
                 name.map(syntax::name).unwrap_or_default(),
-                syntax::spaced(tokens),
+                syntax::in_lines(tokens),
                 head.line,
             );
             self.load_inner_impls(&self.inside_last(site)?, visit);

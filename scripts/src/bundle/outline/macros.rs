@@ -38,7 +38,7 @@ impl Loader<'_> {
             site,
             kind,
             syntax::name(name),
-            syntax::in_lines(item.to_token_stream(), 0),
+            syntax::in_lines(item.to_token_stream()),
             head.line,
         );
         Ok(())
@@ -46,7 +46,7 @@ impl Loader<'_> {
 
     fn load_call(&mut self, site: &Site, item: &ItemMacro, line: usize) -> Result<()> {
         let path: Vec<String> = syntax::segments(&item.mac.path);
-        let text: String = syntax::spaced(item.to_token_stream());
+        let text: String = syntax::in_lines(item.to_token_stream());
         let tokens: Option<TokenStream> = self.expanded(&path, item);
         self.check_size(tokens.clone().unwrap_or_default())
             .with_context(|| {

@@ -9,9 +9,9 @@ use super::{Printer, firewall};
 use crate::bundle::outline::Kind;
 use crate::bundle::syntax::{self, Cursor, Edit};
 
-/// Placeholders for a macro's arguments and for its definition, while the rest is formatted.
+/// Placeholders for quoted arguments and for whole macros, while the rest is laid out.
 const QUOTED: &str = "__baek_quoted_";
-const DEFINITION: &str = "__baek_definition_";
+const MACRO: &str = "__baek_macro_";
 
 impl Printer<'_> {
     /// The macros that may turn their arguments into text, where spacing shows: `stringify!`,
@@ -74,9 +74,9 @@ pub fn library(source: &str, quoting: &HashSet<String>, minify: bool) -> Result<
         ))
     })?;
     let laid_out: String = if minify {
-        syntax::packed(syntax::lex(&masked)?) + "\n"
+        minified(&masked)?
     } else {
-        formatted(&masked)?
+        with_tabs(&formatted(&masked)?)?
     };
     let defused: String = firewall::defuse(laid_out)?;
     if quoted.is_empty() {
@@ -90,34 +90,77 @@ pub fn library(source: &str, quoting: &HashSet<String>, minify: bool) -> Result<
     })
 }
 
-/// No formatter can know the grammar of a macro's rules, so those keep their author's layout.
+fn minified(source: &str) -> Result<String> {
+    let is_last_comma = |cursor: &Cursor| {
+        // A macro may require its comma, and `(x,)` is a tuple.
+        let is_plain: bool = !cursor.within.arguments && !cursor.within.definition;
+        cursor.is(0, ",") && cursor.token(1).is_none() && is_plain && !cursor.within.parentheses
+    };
+    let text: String = syntax::rewrite(source, |cursor| {
+        is_last_comma(cursor).then(|| Edit::remove(cursor.bytes(0, 0)))
+    })?;
+    Ok(syntax::packed(syntax::lex(&text)?) + "\n")
+}
+
+/// Indents with tabs, outside strings: spaces would be a third of a library.
+fn with_tabs(code: &str) -> Result<String> {
+    let mut string_lines: HashSet<usize> = HashSet::new();
+    syntax::walk(syntax::lex(code)?, &mut |cursor| {
+        if let Some(TokenTree::Literal(literal)) = cursor.token(0) {
+            string_lines.extend(literal.span().start().line + 1..=literal.span().end().line);
+        }
+        true
+    });
+    let indent = |(line, number): (&str, usize)| {
+        let steps: usize = if string_lines.contains(&number) {
+            0
+        } else {
+            (line.len() - line.trim_start_matches(' ').len()) / 4
+        };
+        "\t".repeat(steps) + &line[4 * steps..]
+    };
+    Ok(code.split_inclusive('\n').zip(1..).map(indent).collect())
+}
+
+/// No formatter can know a macro's grammar, and one that guesses may lose tokens. So definitions
+/// and calls are taken out first, and put back in their author's layout.
 fn formatted(source: &str) -> Result<String> {
-    let mut definitions: Vec<TokenStream> = Vec::new();
+    let mut macros: Vec<TokenStream> = Vec::new();
     let masked: String = syntax::rewrite(source, |cursor| {
         // The formatter would print `1. ..` as `1...`.
         if matches!(cursor.token(0)?, TokenTree::Literal(number) if number.to_string().ends_with('.'))
         {
             return Some(Edit::insert(cursor.bytes(0, 0).end, "0"));
         }
-        cursor
-            .group_in(3, Delimiter::Brace)
-            .filter(|_| cursor.is(0, "macro_rules") && !cursor.within.body)?;
-        definitions.push(cursor.rest()[..4].iter().cloned().collect());
+        let is_definition: bool = cursor.is(0, "macro_rules") && cursor.group(3).is_some();
+        let (last, group) = if is_definition {
+            (3, cursor.group(3)?)
+        } else {
+            (2, cursor.macro_arguments()?)
+        };
+        let brackets: &str = if group.delimiter() == Delimiter::Brace {
+            "{}"
+        } else {
+            "()"
+        };
+        macros.push(cursor.rest()[..=last].iter().cloned().collect());
         Some(Edit::replace(
-            cursor.bytes(0, 3),
-            format!("{DEFINITION}{}! {{}}", definitions.len() - 1),
+            cursor.bytes(0, last as isize),
+            format!("{MACRO}{}!{brackets}", macros.len() - 1),
         ))
     })?;
     // What the formatter cannot parse, the compiler still may.
     let Ok(file) = syn::parse2(syntax::lex(&masked)?) else {
         return Ok(format!("{source}\n"));
     };
-    syntax::rewrite(&prettyplease::unparse(&file), |cursor| {
-        let definition: TokenStream = unmasked(cursor, DEFINITION, &definitions)?.clone();
-        let indent: usize = cursor.token(0)?.span().start().column;
+    let laid_out: String = prettyplease::unparse(&file);
+    let lines: Vec<&str> = laid_out.lines().collect();
+    syntax::rewrite(&laid_out, |cursor| {
+        let tokens: TokenStream = unmasked(cursor, MACRO, &macros)?.clone();
+        let line: &str = lines[cursor.token(0)?.span().start().line - 1];
         Some(Edit::replace(
             cursor.bytes(0, 2),
-            syntax::in_lines(definition, indent),
+            syntax::indented(tokens, line.len() - line.trim_start().len()),
         ))
     })
 }

@@ -17,7 +17,14 @@ pub const RARE_PRIMITIVES: [(&[&str], &[&str]); 2] = [
     (&["f32", "f64"], &["f32", "f64", "c_float", "c_double"]),
     (
         &["i128", "u128"],
-        &["i128", "u128", "as_millis", "as_micros", "as_nanos", "Ipv6"],
+        &[
+            "i128",
+            "u128",
+            "as_millis",
+            "as_micros",
+            "as_nanos",
+            "Ipv6Addr",
+        ],
     ),
 ];
 
@@ -152,7 +159,9 @@ impl Mentions {
 
     fn note_primitives(&mut self, word: &str) {
         for (is_held, (_, signs)) in self.rare_primitives.iter_mut().zip(RARE_PRIMITIVES) {
-            *is_held |= signs.iter().any(|sign| word.contains(sign));
+            *is_held |= signs
+                .iter()
+                .any(|sign| word == *sign || word.split('_').any(|part| part == *sign));
         }
     }
 }

@@ -3,7 +3,8 @@
 //! The walk needs no types, and keeps what it cannot rule out:
 //!
 //! - an item stays if a path in kept code leads to it;
-//! - a method or an associated constant stays if kept code has its name;
+//! - a method or an associated constant stays if kept code has its name, in its own crate or in
+//!   one that depends on it;
 //! - a trait also stays if it is in scope where kept code has the name of one of its methods;
 //! - an `impl` stays if its trait and all its types do, since it may be used without a word.
 
@@ -48,7 +49,7 @@ pub fn reach(names: &Names, crates: &[Crate], keeps_all: bool) -> Result<Reach> 
             callers: HashMap::new(),
         },
         pending: Vec::new(),
-        members: HashSet::new(),
+        members: vec![HashSet::new(); crates.len()],
         rare_primitives: [false; 2],
         mentions: HashMap::new(),
         in_scope: HashMap::new(),
@@ -77,8 +78,8 @@ struct Walk<'a> {
     reach: Reach,
     /// Nodes that are kept, but not yet visited.
     pending: Vec<NodeId>,
-    /// The member names in all kept code.
-    members: HashSet<String>,
+    /// For each crate, the member names in all kept code that can see it.
+    members: Vec<HashSet<String>>,
     rare_primitives: [bool; 2],
     mentions: HashMap<NodeId, Rc<Mentions>>,
     in_scope: HashMap<NodeId, Rc<Vec<Found>>>,
@@ -141,11 +142,10 @@ impl Walk<'_> {
             }
             _ => {
                 // A trait and its impls must agree on their members.
-                if let (Kind::Member, Some(parent)) = (&node.kind, node.parent)
-                    && (matches!(self.outline[parent].kind, Kind::Trait)
-                        || self.implements_own_trait(parent))
-                {
-                    self.members.insert(node.name.clone());
+                if let (Kind::Member, Some(parent)) = (&node.kind, node.parent) {
+                    for krate in self.trait_crates(parent) {
+                        self.members[krate].insert(node.name.clone());
+                    }
                 }
                 self.visit_code(id)
             }
@@ -207,7 +207,9 @@ impl Walk<'_> {
                         .any(|meaning| matches!(meaning, Meaning::Outside(_)))
                         && path.len() > 1
                 {
-                    self.members.extend(path.last().cloned());
+                    path.last()
+                        .into_iter()
+                        .for_each(|name| self.name_member(self.outline[id].krate, name));
                 }
                 for called in found
                     .items()
@@ -246,7 +248,10 @@ impl Walk<'_> {
             self.rare_primitives = std::array::from_fn(|kind| {
                 self.rare_primitives[kind] || mentions.rare_primitives[kind]
             });
-            self.members.extend(mentions.members.iter().cloned());
+            mentions
+                .members
+                .iter()
+                .for_each(|name| self.name_member(self.outline[scope.module].krate, name));
             members.extend(mentions.members.iter().cloned());
             members.extend(
                 mentions
@@ -279,6 +284,18 @@ impl Walk<'_> {
         Ok(())
     }
 
+    /// Records a member name in the code of `krate`, which may mean one of any crate below it.
+    fn name_member(&mut self, krate: CrateId, name: &str) {
+        let mut pending: Vec<CrateId> = vec![krate];
+        let mut seen: HashSet<CrateId> = HashSet::new();
+        while let Some(krate) = pending.pop() {
+            if seen.insert(krate) {
+                self.members[krate].insert(name.to_owned());
+                pending.extend(self.crates[krate].externs.values());
+            }
+        }
+    }
+
     /// Whether code that names `members` may need `meaning` in scope, without naming it.
     fn may_provide(&self, meaning: &Meaning, members: &HashSet<String>) -> bool {
         match meaning {
@@ -304,9 +321,9 @@ impl Walk<'_> {
                 .iter()
                 .all(|path| self.is_type_kept(node.module, path, 0))
         };
-        let is_named = |member: NodeId| {
-            self.outline[member].name.is_empty()
-                || self.members.contains(&self.outline[member].name)
+        let is_named = |member: NodeId, krate: CrateId| {
+            let name: &String = &self.outline[member].name;
+            name.is_empty() || self.members[krate].contains(name)
         };
         match (&node.kind, node.parent) {
             (
@@ -322,35 +339,49 @@ impl Walk<'_> {
                     types,
                 },
                 _,
-            ) => node.children.iter().any(|&member| is_named(member)) && are_kept(types),
+            ) => {
+                node.children
+                    .iter()
+                    .any(|&member| is_named(member, node.krate))
+                    && are_kept(types)
+            }
             (Kind::InnerImpl { header }, _) => are_kept(header),
             (Kind::Member, Some(parent)) if self.reach.kept[parent] => {
-                let is_for_std: bool = matches!(
+                if !matches!(
                     self.outline[parent].kind,
                     Kind::Impl {
                         of_trait: Some(_),
                         ..
                     }
-                );
-                is_named(id) || (is_for_std && !self.implements_own_trait(parent))
+                ) {
+                    return is_named(id, node.krate);
+                }
+                // The standard library may call any member of its own traits.
+                let crates: Vec<CrateId> = self.trait_crates(parent);
+                crates.is_empty() || crates.into_iter().any(|krate| is_named(id, krate))
             }
             _ => node.is_pinned,
         }
     }
 
-    /// Whether `id` implements a trait of some crate, whose members may go, and not one of `std`.
-    fn implements_own_trait(&self, id: NodeId) -> bool {
-        let Kind::Impl {
-            of_trait: Some(path),
-            ..
-        } = &self.outline[id].kind
-        else {
-            return false;
+    /// The crates that may define the trait that `id` is or implements; none if `std` may.
+    fn trait_crates(&self, id: NodeId) -> Vec<CrateId> {
+        let found: Found = match &self.outline[id].kind {
+            Kind::Trait => return vec![self.outline[id].krate],
+            Kind::Impl {
+                of_trait: Some(path),
+                ..
+            } => self
+                .names
+                .resolve(&Scope::of(self.outline[id].module), path, TYPES),
+            _ => return Vec::new(),
         };
-        let found: Found = self
-            .names
-            .resolve(&Scope::of(self.outline[id].module), path, TYPES);
-        !found.meanings.is_empty() && found.items().count() == found.meanings.len()
+        let is_ours: bool = found.items().count() == found.meanings.len();
+        found
+            .items()
+            .filter(|_| is_ours)
+            .map(|item| self.outline[item].krate)
+            .collect()
     }
 
     /// Whether kept code can hold a value of the type, or use the trait, at `path`.

@@ -23,6 +23,8 @@ pub struct Within {
     pub body: bool,
     /// A module that is declared in such a body.
     pub inner_module: bool,
+    /// Round brackets, and no others inside those.
+    pub parentheses: bool,
     /// A definition, outside the brackets of its rules.
     between_rules: bool,
 }
@@ -195,6 +197,7 @@ impl<'a> Cursor<'a> {
             && (self.is(-1, "#") || (self.is(-2, "#") && self.is(-1, "!")));
         within.inner_module |= is_module && within.body;
         within.body |= !is_module;
+        within.parentheses = self.group_in(0, Delimiter::Parenthesis).is_some();
         within
     }
 

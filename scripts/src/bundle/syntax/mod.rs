@@ -15,7 +15,7 @@ use syn::spanned::Spanned;
 
 pub use cursor::{Cursor, walk};
 pub use edit::{Edit, apply, rewrite};
-pub use spacing::{in_lines, one_line, packed, spaced, without_raw_form};
+pub use spacing::{in_lines, indented, one_line, packed, spaced, without_raw_form};
 
 /// The most brackets that may be open at once.
 pub const NESTING_LIMIT: usize = 256;

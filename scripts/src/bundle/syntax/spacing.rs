@@ -29,14 +29,27 @@ pub fn one_line(tokens: TokenStream) -> String {
     .finish(tokens)
 }
 
-/// Like [`spaced`], with the lines of the source too, moved so that the last one has `indent`.
-/// The lines inside a string do not move.
-pub fn in_lines(tokens: TokenStream, indent: usize) -> String {
-    let last_column: usize = match tokens.clone().into_iter().last() {
-        Some(TokenTree::Group(group)) => group.span_close().start().column,
-        _ => 0,
+/// Like [`spaced`], with the lines and the indentation of the source too.
+pub fn in_lines(tokens: TokenStream) -> String {
+    Printer {
+        keeps_gaps: true,
+        shift: Some(0),
+        ..Printer::default()
+    }
+    .finish(tokens)
+}
+
+/// Like [`in_lines`], moved to suit a first line with `indent`. Lines inside a string stay put.
+pub fn indented(tokens: TokenStream, indent: usize) -> String {
+    let mut measure = Printer {
+        keeps_gaps: true,
+        shift: Some(0),
+        ..Printer::default()
     };
-    let shift = Some(indent as isize - last_column as isize);
+    measure.print(tokens.clone());
+    // The outermost line either closes the first line's bracket, or stands one step inside it.
+    let (column, is_inside) = measure.outermost_line.unwrap_or_default();
+    let shift = Some((indent + if is_inside { 4 } else { 0 }) as isize - column as isize);
     Printer {
         keeps_gaps: true,
         shift,
@@ -67,6 +80,8 @@ struct Printer {
     ending: Ending,
     source_end: usize,
     source_line: usize,
+    /// The least indentation of a later line, and whether that line closes no bracket.
+    outermost_line: Option<(usize, bool)>,
 }
 
 impl Printer {
@@ -123,6 +138,11 @@ impl Printer {
             && had_gap
             && !self.text.is_empty()
         {
+            let line = (span.start().column, !matches!(text, ")" | "]" | "}"));
+            self.outermost_line = Some(
+                self.outermost_line
+                    .map_or(line, |outermost| outermost.min(line)),
+            );
             self.text.push('\n');
             self.text += &" ".repeat(span.start().column.saturating_add_signed(shift));
         } else if !self.text.is_empty() && (had_gap || self.would_fuse(ending)) {
