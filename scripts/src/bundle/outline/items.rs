@@ -72,7 +72,10 @@ impl Loader<'_> {
             return Ok(());
         }
         let (kind, name): (Kind, Option<&Ident>) = match item {
-            Item::Use(item) => return Ok(self.load_import(site, item, &head)),
+            Item::Use(item) => {
+                self.load_import(site, item, &head);
+                return Ok(());
+            }
             Item::Macro(item) => return self.load_macro(site, item, &head),
             Item::Const(item) => (Kind::Value, Some(&item.ident)),
             Item::Static(item) => (Kind::Value, Some(&item.ident)),
@@ -181,7 +184,10 @@ impl Loader<'_> {
                 );
                 Ok(())
             }
-            item => Ok(self.load_inner_impls(inside, |body| visit::visit_item(body, item))),
+            item => {
+                self.load_inner_impls(inside, |body| visit::visit_item(body, item));
+                Ok(())
+            }
         }
     }
 

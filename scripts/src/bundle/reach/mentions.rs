@@ -66,7 +66,13 @@ impl Mentions {
         self.note_primitives(&word);
         match word.as_str() {
             "use" => self.add_import(cursor),
-            "write" | "writeln" => drop(self.members.insert("write_fmt".to_owned())),
+            "write" | "writeln"
+                if cursor.is(1, "!")
+                    || cursor.is(1, "as")
+                    || (cursor.within.arguments && cursor.starts_path()) =>
+            {
+                self.members.insert("write_fmt".to_owned());
+            }
             "crate" => self.names_its_crate |= cursor.is(1, "::"),
             "mod" if cursor.is(2, ";") && !cursor.within.definition && !cursor.within.arguments => {
                 self.refusal = Some(
