@@ -11,6 +11,7 @@ mod init;
 mod judging;
 mod listen;
 mod new;
+mod problems;
 mod readers;
 mod sandbox;
 mod stress;
