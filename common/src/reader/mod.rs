@@ -7,7 +7,7 @@
 mod collections;
 mod readable;
 mod simd;
-mod text;
+mod strings;
 
 use cargo_snippet::snippet;
 pub use readable::*;
@@ -19,8 +19,8 @@ const CHUNK: usize = 1 << 16;
 
 /// Reads tokens, which are separated by blanks: spaces and control characters.
 ///
-/// It holds 64 KiB of input at a time, more only for a longer token or line,
-/// and waits for no more than the blank that ends the token.
+/// It holds 64 KiB of input at a time, more only for a longer token, line or
+/// run of blanks, and waits for no more than the blank that ends the token.
 ///
 /// # Panics
 ///
@@ -34,8 +34,8 @@ pub struct Reader<'a> {
     buf: Vec<u8>,
     pos: usize,
     end: usize,
-    /// The length of the token before `pos`, with the blanks that led up to it.
-    span: usize,
+    /// `buf[from..pos]` is the last token, with the blanks that led up to it.
+    from: usize,
     /// Where the scanned block begins.
     base: usize,
     /// Bit i is set if an unread token ends just before `base + i`.
@@ -53,7 +53,7 @@ impl Reader<'_> {
             buf: vec![0; 2 * CHUNK],
             pos: 64,
             end: 64,
-            span: 0,
+            from: 0,
             base: 0,
             ends: 0,
             plain: false,
@@ -75,7 +75,6 @@ impl Reader<'_> {
     /// let (command, value): (String, i32) = input.read();
     /// assert_eq!((command.as_str(), value), ("push", -7));
     /// ```
-    #[inline]
     #[track_caller]
     pub fn read<T: Readable>(&mut self) -> T {
         T::read(self)
@@ -105,10 +104,9 @@ impl Reader<'_> {
         while self.ends == 0 {
             self.scan()
         }
-        let pos = self.base + self.ends.trailing_zeros() as usize;
-        self.ends &= self.ends - 1;
-        self.span = pos - self.pos;
-        self.pos = pos
+        self.from = self.pos;
+        self.pos = self.base + self.ends.trailing_zeros() as usize;
+        self.ends &= self.ends - 1
     }
 
     /// Marks the tokens that end in one block. If none does, prepares the next.
@@ -119,13 +117,11 @@ impl Reader<'_> {
         self.plain = solid == within(block, b'0', b'9');
         self.ends = solid << 1 & !solid;
         if self.ends == 0 {
-            if self.base + 63 >= self.end {
-                return self.refill();
-            }
-            // Overlap by a byte, to see a token that ends with this block.
-            self.base += 63;
-            if solid == 0 {
-                self.pos = self.base
+            if self.base + 63 < self.end {
+                // Overlap by a byte, to see a token that ends with this block.
+                self.base += 63
+            } else {
+                self.refill()
             }
         }
     }
@@ -158,5 +154,43 @@ impl Reader<'_> {
         if self.buf[63..67] == *b"\0\xef\xbb\xbf" {
             self.pos = 67
         }
+    }
+
+    /// Hands the token that `next` has just passed to `str::parse`.
+    #[track_caller]
+    fn parse<T: std::str::FromStr>(&self) -> T {
+        let text = String::from_utf8_lossy(&self.buf[self.from..self.pos]);
+        let found = match text.trim_matches(|c| c < '!') {
+            "" => "the end of input",
+            s => match s.parse() {
+                Ok(v) => return v,
+                _ => s,
+            },
+        };
+        panic!("expected {}, found {found:.80}", std::any::type_name::<T>())
+    }
+
+    /// The token that `next` has just passed.
+    #[inline]
+    fn passed(&self) -> &[u8] {
+        let mut token = &self.buf[self.from..self.pos];
+        while let [0..=b' ', rest @ ..] = token {
+            token = rest;
+        }
+        token
+    }
+
+    /// Panics because the token that `next` has just passed is not `wanted`.
+    #[cold]
+    #[track_caller]
+    fn reject(&self, wanted: &str) -> ! {
+        let found = match self.passed() {
+            [] => b"the end of input",
+            token => token,
+        };
+        panic!(
+            "expected {wanted}, found {:.80}",
+            String::from_utf8_lossy(found)
+        )
     }
 }

@@ -33,7 +33,7 @@ pub trait Readable {
 
 #[snippet("reader")]
 macro_rules! read_by {
-    ($f:ident: $($T:ty)*) => {$(
+    ($f:tt: $($T:ty)*) => {$(
         impl Readable for $T {
             #[inline]
             fn read(input: &mut Reader) -> Self {
@@ -50,7 +50,7 @@ read_by!(int: u8 u16 u32 u64 usize i8 i16 i32 i64 isize);
 #[snippet("reader")]
 read_by!(int: u128 i128);
 #[snippet("reader")]
-read_by!(text: char String);
+read_by!(parse: char String);
 #[snippet("reader")]
 read_by!(float: f32 f64);
 
@@ -66,7 +66,7 @@ macro_rules! tuples {
 }
 
 #[snippet("reader")]
-tuples!(A B, A B C, A B C D, A B C D E, A B C D E F);
+tuples!(A B, A B C, A B C D, A B C D E);
 
 /// Each of these converts the token that `next` has just passed.
 #[snippet("reader")]
@@ -75,13 +75,13 @@ impl Reader<'_> {
     #[track_caller]
     fn int<T: TryFrom<i64> + std::str::FromStr>(&self) -> T {
         if self.plain {
-            if let Some(Ok(n)) = self.digits(self.span).map(T::try_from) {
+            if let Some(Ok(n)) = self.digits(self.pos - self.from).map(T::try_from) {
                 return n;
             }
         }
         match self.signed().map(T::try_from) {
             Some(Ok(n)) => n,
-            _ => self.text(),
+            _ => self.parse(),
         }
     }
 
@@ -111,23 +111,10 @@ impl Reader<'_> {
         }
     }
 
-    #[track_caller]
-    pub(super) fn text<T: std::str::FromStr>(&self) -> T {
-        let text = String::from_utf8_lossy(&self.buf[self.pos - self.span..self.pos]);
-        let found = match text.trim_matches(|c| c < '!') {
-            "" => "the end of input",
-            token => match token.parse() {
-                Ok(value) => return value,
-                _ => token,
-            },
-        };
-        panic!("expected {}, found {found:.80}", std::any::type_name::<T>())
-    }
-
-    /// Like `text`, which would round a number that is too large to infinity.
+    /// Like `parse`, which would round a number that is too large to infinity.
     #[track_caller]
     fn float<T: std::str::FromStr + Copy + Into<f64>>(&self) -> T {
-        let value: T = self.text();
+        let value: T = self.parse();
         if value.into().is_infinite() && self.passed().iter().any(u8::is_ascii_digit) {
             self.reject(std::any::type_name::<T>());
         }

@@ -19,10 +19,15 @@ pub fn within(block: &[u8], low: u8, high: u8) -> u64 {
     // SAFETY: x86-64 always has SSE2, and each load reads one 16-byte part.
     block[..64].chunks(16).rfold(0, |mask, part| unsafe {
         // Slide the range to the top of `i8`, where one comparison tests it.
-        let v = _mm_loadu_si128(part.as_ptr() as _);
-        let v = _mm_add_epi8(v, _mm_set1_epi8((high ^ 127) as _));
-        let v = _mm_cmpgt_epi8(v, _mm_set1_epi8(((high - low + 1) ^ 127) as _));
-        mask << 16 | _mm_movemask_epi8(v) as u64
+        let v = _mm_add_epi8(
+            _mm_loadu_si128(part.as_ptr() as _),
+            _mm_set1_epi8((high ^ 127) as _),
+        );
+        mask << 16
+            | _mm_movemask_epi8(_mm_cmpgt_epi8(
+                v,
+                _mm_set1_epi8(((high - low + 1) ^ 127) as _),
+            )) as u64
     })
 }
 
@@ -34,6 +39,7 @@ pub fn within(block: &[u8], low: u8, high: u8) -> u64 {
 #[snippet("reader")]
 #[cfg(target_arch = "x86_64")]
 #[inline]
+#[allow(unused_unsafe)] // Rust 1.63 finds the inner block needless.
 pub unsafe fn decimal(end: *const u8, len: usize) -> i64 {
     // SAFETY: x86-64 always has SSE2, and the caller keeps both loads in bounds.
     unsafe {

@@ -38,7 +38,7 @@ impl Fixed {
 
 #[snippet("writer")]
 impl Writable for Fixed {
-    fn write(&self, out: &mut Writer) {
+    fn print(&self, out: &mut Writer) {
         let Fixed(value, decimals) = *self;
         let units = match self.units() {
             Some(units) => units,

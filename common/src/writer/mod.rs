@@ -1,7 +1,4 @@
 //! Collects the output in a buffer, and sends it in large pieces.
-//!
-//! The short methods are inlined, and hand `send` the writer's parts and not
-//! the writer, so that a printing loop can keep its position in a register.
 
 mod float;
 mod rows;
@@ -55,13 +52,12 @@ impl Writer<'_> {
     /// Writes a value, with nothing after it.
     #[inline]
     pub fn put(&mut self, value: impl Writable) {
-        value.write(self)
+        value.print(self)
     }
 
     /// Writes a value and a newline.
-    #[inline]
     pub fn line(&mut self, value: impl Writable) {
-        value.write(self);
+        value.print(self);
         self.raw(b"\n")
     }
 
@@ -92,9 +88,14 @@ impl Writer<'_> {
     }
 
     /// Sends everything written so far, as an interactive problem needs.
-    #[inline]
+    #[cold]
     pub fn flush(&mut self) {
-        send(&mut *self.sink, &self.buf[..std::mem::take(&mut self.len)])
+        let len = std::mem::take(&mut self.len);
+        let sent = self.sink.write_all(&self.buf[..len]).and(self.sink.flush());
+        // A second panic would abort the program and bury the first.
+        if !std::thread::panicking() {
+            sent.unwrap()
+        }
     }
 
     /// Lets `store` put up to `LIMIT` bytes after the output, and say how many.
@@ -109,18 +110,7 @@ impl Writer<'_> {
 
 #[snippet("writer")]
 impl Drop for Writer<'_> {
-    #[inline]
     fn drop(&mut self) {
         self.flush()
-    }
-}
-
-#[snippet("writer")]
-#[cold]
-fn send(sink: &mut dyn std::io::Write, bytes: &[u8]) {
-    let sent = sink.write_all(bytes).and(sink.flush());
-    // A second panic would abort the program and bury the first.
-    if !std::thread::panicking() {
-        sent.unwrap()
     }
 }

@@ -62,7 +62,7 @@ impl<T: Writable, I: IntoIterator<Item = T>> Row<Vec<T>> for I {
             if i > 0 {
                 out.raw(b" ");
             }
-            value.write(out);
+            value.print(out);
         }
     }
 }
@@ -73,10 +73,10 @@ macro_rules! tuple_row {
         impl<A: Writable, $($T: Writable),*> Row<()> for (A, $($T),*) {
             #[inline]
             fn write_spaced(self, out: &mut Writer) {
-                self.0.write(out);
+                self.0.print(out);
                 $(
                     out.raw(b" ");
-                    self.$i.write(out);
+                    self.$i.print(out);
                 )*
             }
         }

@@ -10,7 +10,7 @@ use super::*;
 /// struct Fraction(i64, i64);
 ///
 /// impl Writable for Fraction {
-///     fn write(&self, out: &mut Writer) {
+///     fn print(&self, out: &mut Writer) {
 ///         write!(out, "{}/{}", self.0, self.1);
 ///     }
 /// }
@@ -22,13 +22,13 @@ use super::*;
 #[snippet("writer")]
 pub trait Writable {
     /// Writes the value, with nothing after it.
-    fn write(&self, out: &mut Writer);
+    fn print(&self, out: &mut Writer);
 }
 
 #[snippet("writer")]
 impl<T: Writable + ?Sized> Writable for &T {
-    fn write(&self, out: &mut Writer) {
-        T::write(self, out)
+    fn print(&self, out: &mut Writer) {
+        T::print(self, out)
     }
 }
 
@@ -37,7 +37,7 @@ macro_rules! write_by {
     ($($T:ty)*, $f:expr) => {$(
         impl Writable for $T {
             #[inline]
-            fn write(&self, out: &mut Writer) {
+            fn print(&self, out: &mut Writer) {
                 ($f as fn(&Self, &mut Writer))(self, out)
             }
         }
@@ -49,20 +49,18 @@ macro_rules! write_by {
 write_by!(u8 u16 u32 u64 usize i8 i16 i32 i64 isize, |&n, out| int(out, n < 1 && n != 0, n.abs_diff(0) as _));
 #[snippet("writer")]
 write_by!(u128 i128, |&n, out| match i64::try_from(n) {
-    Ok(small) => small.write(out),
+    Ok(small) => small.print(out),
     Err(_) => write!(out, "{n}"),
 });
 #[snippet("writer")]
 write_by!(str String, |s, out| out.raw(s.as_ref()));
 #[snippet("writer")]
-write_by!(char, |c, out| c.encode_utf8(&mut [0; 4]).write(out));
+write_by!(char, |c, out| c.encode_utf8(&mut [0; 4]).print(out));
 #[snippet("writer")]
 write_by!(f32 f64, |x, out| write!(out, "{x}"));
 
 #[snippet("writer")]
-const E4: u64 = 10000;
-#[snippet("writer")]
-const E8: u64 = E4 * E4;
+const E8: u64 = 100000000;
 
 /// For each number below 10,000: its four digits, how many of them are leading
 /// zeros, and padding.
@@ -71,24 +69,15 @@ static TABLE: [[u8; 8]; 10000] = {
     let mut all = [*b"0000\x03   "; 10000];
     let mut n = 1;
     while n < 10000 {
-        let [_, a, b, c, zeros, ..] = all[n / 10];
-        all[n] = [
-            a,
-            b,
-            c,
-            b'0' + (n % 10) as u8,
-            zeros - (n > 9) as u8,
-            0,
-            0,
-            0,
-        ];
+        let [_, a, b, c, skip, ..] = all[n / 10];
+        all[n] = [a, b, c, 48 + (n % 10) as u8, skip - (n > 9) as u8, 0, 0, 0];
         n += 1
     }
     all
 };
 
-/// Signs are often random, so this always stores a minus, and lets the digits
-/// overwrite an unwanted one.
+/// Writes an integer. Signs are often random, so this always stores a minus,
+/// and lets the digits overwrite an unwanted one.
 #[snippet("writer")]
 #[inline]
 fn int(out: &mut Writer, minus: bool, n: u64) {
@@ -97,19 +86,21 @@ fn int(out: &mut Writer, minus: bool, n: u64) {
     out.fill(|to| unsafe {
         *to = b'-';
         let mut len = minus as _;
+        // These append a group of digits; with `trim`, less its leading zeros.
         let mut four = |n, trim| {
-            let row = TABLE.as_ptr().add(n as _);
-            let zeros = if trim { (*row)[4] as _ } else { 0 };
-            to.add(len).copy_from((row as *const u8).add(zeros), 4);
-            len += 4 - zeros
+            let row = TABLE.as_ptr().add(n as _) as *const u8;
+            let skip = if trim { *row.add(4) as _ } else { 0 };
+            to.add(len).copy_from(row.add(skip), 4);
+            len += 4 - skip
         };
         let mut eight = |n, trim| {
-            if trim && n < E4 {
+            if trim && n < 10000 {
                 return four(n, true);
             }
+            // This is `n / 10000` for any `n` below `E8`, in fewer instructions.
             let high = (n * 109951163) >> 40;
             four(high, trim);
-            four(n - high * E4, false)
+            four(n - high * 10000, false)
         };
         if n < E8 {
             eight(n, true)
@@ -119,7 +110,7 @@ fn int(out: &mut Writer, minus: bool, n: u64) {
                 eight(high / E8, true)
             }
             eight(high % E8, high < E8);
-            eight(n - high * E8, false)
+            eight(n % E8, false)
         }
         len
     })

@@ -31,7 +31,7 @@ impl Reader<'_> {
     #[track_caller]
     pub fn parsed<T: std::str::FromStr>(&mut self) -> T {
         self.next();
-        self.text()
+        self.parse()
     }
 
     /// Reads a line with its spaces, and without its LF or CRLF.
@@ -88,29 +88,5 @@ impl Reader<'_> {
         let text = &self.buf[self.pos..stop];
         self.pos = self.end.min(stop + 1);
         Some(text.strip_suffix(b"\r").unwrap_or(text))
-    }
-
-    /// The token that `next` has just passed.
-    #[inline]
-    pub(super) fn passed(&self) -> &[u8] {
-        let mut token = &self.buf[self.pos - self.span..self.pos];
-        while let [0..=b' ', rest @ ..] = token {
-            token = rest;
-        }
-        token
-    }
-
-    /// Panics because the token that `next` has just passed is not `wanted`.
-    #[cold]
-    #[track_caller]
-    pub(super) fn reject(&self, wanted: &str) -> ! {
-        let found = match self.passed() {
-            [] => b"the end of input",
-            token => token,
-        };
-        panic!(
-            "expected {wanted}, found {:.80}",
-            String::from_utf8_lossy(found)
-        )
     }
 }
