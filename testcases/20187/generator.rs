@@ -1,4 +1,4 @@
-//! `generator SEED SIZE`: random folds, with k from 1 at SIZE 1 to 8 at SIZE 100.
+//! `generator SEED SIZE`: random folds, with k rising from 1 to its maximum, 8.
 
 use itertools::Itertools;
 
@@ -22,7 +22,7 @@ fn argument(position: usize) -> u64 {
 
 fn main() {
     let mut random = Random(argument(1));
-    let k = 1 + (argument(2).clamp(1, 100) - 1) * 8 / 100;
+    let k = (1 + argument(2) / 3).min(8);
     let mut folds = Vec::new();
     for axis in [['U', 'D'], ['L', 'R']] {
         for _ in 0..k {
