@@ -40,6 +40,9 @@ impl Workspace {
             edits: Cell::new(0),
         };
         workspace.baek(&["init", "."]);
+        // The repository's problems inherit their lints.
+        let manifest: String = fs::read_to_string(workspace.root().join("Cargo.toml")).unwrap();
+        workspace.write("Cargo.toml", manifest + "\n[workspace.lints]\n");
         let repository: &Path = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
         for id in PROBLEMS {
             for folder in [
