@@ -77,6 +77,16 @@ fn a_missing_doubled_or_cyclic_module_is_refused() {
 }
 
 #[test]
+fn an_expansion_that_would_lose_its_hygiene_is_refused() {
+    let source = "macro_rules! make { ($x:ident, $body:expr) => { mod a; pub fn f($x: u8) -> u8 { let n = 2; $body * n } } }\nmake!(n, n);";
+    library_failure(source)
+        .exits(2)
+        .says("lib/lib.rs:2")
+        .says("`n`")
+        .says("rename one");
+}
+
+#[test]
 fn what_the_judge_will_not_have_is_refused() {
     library_failure("pub fn one() -> &'static str { include_str!(\"gone.txt\") }")
         .exits(2)

@@ -5,7 +5,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::ItemMacro;
@@ -13,7 +13,7 @@ use syn::ItemMacro;
 use super::items::Head;
 use super::modules::{Loader, Site};
 use super::{Kind, NodeId, expand};
-use crate::bundle::settle::anchored_crate;
+use crate::bundle::settle::{Settler, anchored_crate};
 use crate::bundle::syntax::{self, walk};
 
 /// The most tokens that one call may expand to, and all calls of one crate.
@@ -48,14 +48,15 @@ impl Loader<'_> {
         let path: Vec<String> = syntax::segments(&item.mac.path);
         let text: String = syntax::in_lines(item.to_token_stream());
         let tokens: Option<TokenStream> = self.expanded(&path, item);
+        let place = |loader: &Self| {
+            format!(
+                "{}:{}",
+                loader.outline.files[site.file].display(),
+                site.call_line.unwrap_or(line)
+            )
+        };
         self.check_size(tokens.clone().unwrap_or_default())
-            .with_context(|| {
-                let file = self.outline.files[site.file].display();
-                format!(
-                    "{file}:{}: in this macro's expansion",
-                    site.call_line.unwrap_or(line)
-                )
-            })?;
+            .with_context(|| format!("{}: in this macro's expansion", place(self)))?;
         let Some((expansion, needs_bundling)) = tokens.and_then(|tokens| self.parsed(site, tokens))
         else {
             // Of all macros that cannot be expanded, only this one is known to do nothing else.
@@ -69,6 +70,16 @@ impl Loader<'_> {
             return Ok(());
         };
         let is_replaced: bool = needs_bundling && !self.settler.is_program;
+        if is_replaced
+            && let Some(definition) = self.definition(&path)
+            && let Some(name) =
+                clashing_variable(&self.outline[definition].text, item.mac.tokens.clone())
+        {
+            bail!(
+                "{}: this call must be written out, and then `{name}` in it would meet the macro's own; rename one",
+                place(self)
+            );
+        }
         self.add(
             site,
             Kind::Call { path },
@@ -101,7 +112,7 @@ impl Loader<'_> {
 
     /// The items of an expansion, and whether they need the bundler's own work.
     fn parsed(&self, site: &Site, mut tokens: TokenStream) -> Option<(syn::File, bool)> {
-        let needs_bundling: bool = needs_bundling(tokens.clone());
+        let needs_bundling: bool = needs_bundling(tokens.clone(), &self.settler);
         if needs_bundling {
             let file: &PathBuf = &self.outline.files[site.file];
             tokens = syntax::lex(
@@ -178,33 +189,44 @@ fn count_tokens(tokens: TokenStream) -> usize {
     count
 }
 
-/// Whether an expansion declares a module file, exports a macro, or has a predicate or a file
-/// name that only the call's arguments completed.
-fn needs_bundling(tokens: TokenStream) -> bool {
+/// Whether an expansion declares a module file, exports a macro, or asks about a feature that only
+/// the call's arguments named.
+fn needs_bundling(tokens: TokenStream, settler: &Settler) -> bool {
     let mut found = false;
     walk(tokens, &mut |cursor| {
-        let has_option = || {
-            cursor
-                .group(1)
-                .is_some_and(|list| names_a_cfg_option(list.stream()))
-        };
+        let predicate = cursor
+            .group(if cursor.is(1, "!") { 2 } else { 1 })
+            .filter(|_| cursor.is_any(0, &["cfg", "cfg_attr"]));
         found |= (cursor.is(0, "mod") && cursor.is(2, ";"))
             || cursor.is(0, "macro_export")
-            || (cursor.is_any(0, &["cfg", "cfg_attr"]) && has_option())
-            || (cursor.is(0, "cfg") && cursor.is(1, "!"));
+            || predicate.is_some_and(|predicate| settler.needs_cargo(predicate.stream(), &[]));
         !found
     });
     found
 }
 
-/// Whether a `cfg` or `cfg_attr` list starts with more than settling leaves behind.
-fn names_a_cfg_option(list: TokenStream) -> bool {
-    let predicate: TokenStream = syntax::split_commas(list)
-        .into_iter()
-        .take(1)
-        .flatten()
-        .collect();
-    !matches!(syntax::packed(predicate).as_str(), "all()" | "any()")
+/// A variable that `definition` declares and `arguments` name too. Hygiene keeps the two apart,
+/// which an expansion that is written out cannot.
+fn clashing_variable(definition: &str, arguments: TokenStream) -> Option<String> {
+    let mut declared: Vec<String> = Vec::new();
+    walk(syntax::lex(definition).ok()?, &mut |cursor| {
+        if cursor.is_name(0)
+            && (cursor.is(-1, "let")
+                || (cursor.is(-2, "let") && cursor.is(-1, "mut"))
+                || (cursor.is(-1, "for") && cursor.is(1, "in")))
+        {
+            declared.extend(cursor.word(0).filter(|name| name != "_"));
+        }
+        true
+    });
+    let mut clash: Option<String> = None;
+    walk(arguments, &mut |cursor| {
+        if clash.is_none() && cursor.starts_path() {
+            clash = cursor.word(0).filter(|name| declared.contains(name));
+        }
+        true
+    });
+    clash
 }
 
 /// A guess at what a call that cannot be expanded defines.

@@ -121,7 +121,7 @@ fn module_names(names: &Names, crates: &[Crate]) -> Vec<String> {
         let is_free = |name: &String| {
             externs.get(name).is_none_or(|&direct| direct == id)
                 && !is_listed(RESERVED_NAMES, name)
-                && !syntax::is_keyword(name)
+                && syntax::escaped(name) == *name
                 && names
                     .inside(root, name, ANY, &Scope::of(root))
                     .meanings

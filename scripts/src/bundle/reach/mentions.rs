@@ -98,7 +98,7 @@ impl Mentions {
         if cursor.within.arguments
             || (is_declared && cursor.within.body)
             || (cursor.follows_dot() && is_called)
-            || (continues_path && (!cursor.is_name(-3) || cursor.is(-4, "$")))
+            || (continues_path && !has_plain_head(cursor))
         {
             self.members.insert(word);
         }
@@ -170,6 +170,18 @@ impl Mentions {
                 .any(|sign| word == *sign || word.split('_').any(|part| part == *sign));
         }
     }
+}
+
+/// Whether the path that leads up to this word starts with a name, and not with `<T>` or `$t`.
+fn has_plain_head(cursor: &Cursor) -> bool {
+    let mut head: isize = 0;
+    while cursor.is(head - 2, "::") {
+        head -= 3;
+        if !cursor.is_name(head) {
+            return false;
+        }
+    }
+    !cursor.is(head - 1, "$")
 }
 
 /// What `format` may capture, if it is a format string: `name` and `width` in `{name:>0width$}`.

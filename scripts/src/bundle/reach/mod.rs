@@ -257,7 +257,7 @@ impl Walk<'_> {
                 mentions
                     .paths
                     .iter()
-                    .filter_map(|(path, _)| path[1..].last().cloned()),
+                    .filter_map(|(path, _)| path.iter().skip(1).next_back().cloned()),
             );
         }
         let globbed = scope

@@ -34,6 +34,8 @@ pub struct Package {
     pub license: Option<String>,
     pub license_file: Option<PathBuf>,
     pub authors: Vec<String>,
+    /// The registries that it may go to: none for `publish = false`.
+    pub publish: Option<Vec<String>>,
     description: Option<String>,
     rust_version: Option<String>,
     manifest_path: PathBuf,

@@ -12,10 +12,11 @@ use crate::files;
 const NO_NOTICE: &str = "CC0-1.0 Unlicense 0BSD MIT-0";
 
 /// The crate's name, version, licence and notice, as plain lines. It is empty for the user's own
-/// code: a path dependency with no licence file of its own.
+/// code: a path dependency that has no licence file, or is not for publishing.
 pub fn of(package: &Package, inputs: &mut Inputs) -> String {
     let documents: Vec<(String, String)> = documents(package, inputs);
-    if package.source.is_none() && documents.is_empty() {
+    let is_private: bool = package.publish.as_ref().is_some_and(Vec::is_empty);
+    if package.source.is_none() && (is_private || documents.is_empty()) {
         return String::new();
     }
     let licence: &str = package

@@ -67,7 +67,8 @@ impl Settler<'_> {
         if snippet_names.contains(&head) {
             return Some(Vec::new());
         }
-        if self.is_program && !self.needs_cargo(list.clone(), snippet_names) {
+        let is_left_alone: bool = self.is_program || must_stay;
+        if is_left_alone && !self.needs_cargo(list.clone(), snippet_names) {
             return None;
         }
         match head.as_str() {
@@ -79,7 +80,7 @@ impl Settler<'_> {
                 truth => vec![format!("cfg({})", truth.predicate())],
             }),
             "cfg_attr" => self.settled_cfg_attr(list, must_stay, snippet_names),
-            _ if must_stay || self.is_program => None,
+            _ if is_left_alone => None,
             "allow" | "expect" => {
                 let lints = syntax::split_commas(list)
                     .into_iter()
@@ -135,10 +136,14 @@ impl Settler<'_> {
     }
 
     /// Whether the compiler alone would read `list` differently from Cargo's build.
-    fn needs_cargo(&self, list: TokenStream, snippet_names: &[String]) -> bool {
+    pub fn needs_cargo(&self, list: TokenStream, snippet_names: &[String]) -> bool {
         let mut found = false;
         syntax::walk(list, &mut |cursor| {
-            found |= cursor.is(0, "feature") || snippet_names.iter().any(|name| cursor.is(0, name));
+            let scripted = self.cfg.own.iter().filter_map(|cfg| cfg.split('=').next());
+            found |= cursor.is(0, "feature")
+                || scripted
+                    .chain(snippet_names.iter().map(String::as_str))
+                    .any(|name| cursor.is(0, name));
             true
         });
         found

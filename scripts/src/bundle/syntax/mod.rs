@@ -98,17 +98,18 @@ pub fn segments(path: &syn::Path) -> Vec<String> {
 
 /// `name` as source: with `r#` if some edition reserves it.
 pub fn escaped(name: &str) -> String {
-    if is_keyword(name) {
+    if is_keyword(name) || name == "gen" {
         format!("r#{name}")
     } else {
         name.to_owned()
     }
 }
 
-/// Whether some edition reserves `word`. The keywords that may start a path do not count.
+/// Whether `word` is a keyword. Those that may start a path do not count, nor does `gen`, which
+/// is a name before 2024 and means nothing since.
 pub fn is_keyword(word: &str) -> bool {
     const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else \
-        enum extern false final fn for gen if impl in let loop macro match mod move mut override \
+        enum extern false final fn for if impl in let loop macro match mod move mut override \
         priv pub ref return static struct trait true try type typeof unsafe unsized use virtual \
         where while yield";
     is_listed(KEYWORDS, word)
