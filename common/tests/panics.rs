@@ -39,7 +39,7 @@ fn a_panic_points_at_the_solution() {
     assert_blames_caller("1e99", |input| input.read::<f32>());
     assert_blames_caller("xy", |input| input.read::<char>());
     assert_blames_caller("1 x", |input| input.try_read::<(u8, u8)>());
-    assert_blames_caller("1 x", |input| input.array::<u8, 2>());
+    assert_blames_caller("1 x", |input| input.read::<[u8; 2]>());
     assert_blames_caller("1 x", |input| input.grid::<Point>(1, 2));
     assert_blames_caller("1 0", |input| input.indices(2));
     assert_blames_caller("x", |input| input.parsed::<bool>());

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::bundle::{Bundle, Bundler, Differences, Options};
+use crate::bundle::{self, Bundle, Bundler, Differences, IN_LIBRARY, Options};
 use crate::compile::{Compiled, Compiler, Profile};
 use crate::workspace::{Package, ProblemId, Workspace};
 
@@ -103,7 +103,11 @@ impl<'a> Builder<'a> {
         } = self
             .compiler
             .compile(&bundle.text, package.edition, options.profile)?;
-        let diagnostics: String = relocated(&diagnostics, &bundle, self.workspace.relative(source));
+        let diagnostics: String = without_library_warnings(&relocated(
+            &diagnostics,
+            &bundle,
+            self.workspace.relative(source),
+        ));
         Ok(Build {
             bundle,
             executable,
@@ -132,9 +136,6 @@ pub fn withdraw_submission(workspace: &Workspace, id: ProblemId) -> Result<()> {
     }
 }
 
-/// How a place in a library reads in a diagnostic.
-const IN_LIBRARY: &str = "(bundled ";
-
 /// `diagnostics`, with each place in `Main.rs` given as the user's file or as a library.
 fn relocated(diagnostics: &str, bundle: &Bundle, source: &Path) -> String {
     let relocate = |text: &str| -> Option<String> {
@@ -142,15 +143,10 @@ fn relocated(diagnostics: &str, bundle: &Bundle, source: &Path) -> String {
             .split_once(" Main.rs:")
             .filter(|(arrow, _)| matches!(arrow.trim(), "-->" | ":::"))?;
         let line: usize = place.split(':').next()?.parse().ok()?;
-        Some(
-            match bundle.parts[1..]
-                .iter()
-                .rfind(|part| part.first_line <= line)
-            {
-                Some(library) => format!("{arrow} {IN_LIBRARY}{}):{place}", library.name),
-                None => format!("{arrow} {}:{place}", source.display()),
-            },
-        )
+        Some(format!(
+            "{arrow} {}:{place}",
+            bundle::origin(&bundle.parts, line, source.display())
+        ))
     };
     diagnostics
         .lines()
@@ -158,8 +154,27 @@ fn relocated(diagnostics: &str, bundle: &Bundle, source: &Path) -> String {
         .collect()
 }
 
-/// Whether the place of some error, not merely of its notes, is in a library.
+/// Whether a diagnostic is of this `level`, and its own place, not a note's, is in a library.
+fn is_about_library(diagnostic: &str, level: &str) -> bool {
+    diagnostic.starts_with(level)
+        && diagnostic
+            .lines()
+            .nth(1)
+            .is_some_and(|place| place.contains(IN_LIBRARY))
+}
+
 fn blames_a_library(diagnostics: &str) -> bool {
-    let mut pairs = diagnostics.lines().zip(diagnostics.lines().skip(1));
-    pairs.any(|(message, place)| message.starts_with("error") && place.contains(IN_LIBRARY))
+    diagnostics
+        .split_inclusive("\n\n")
+        .any(|diagnostic| is_about_library(diagnostic, "error"))
+}
+
+/// The compiler does not lint what another crate's macro expands to, but now it is the same crate.
+fn without_library_warnings(diagnostics: &str) -> String {
+    let is_count = |diagnostic: &str| {
+        diagnostic.starts_with("warning: ") && diagnostic.trim_end().ends_with(" emitted")
+    };
+    let all = diagnostics.split_inclusive("\n\n");
+    all.filter(|diagnostic| !is_about_library(diagnostic, "warning") && !is_count(diagnostic))
+        .collect()
 }

@@ -1,4 +1,4 @@
-//! Reads indices, arrays, vectors and grids.
+//! Reads indices, vectors and grids.
 //!
 //! These use plain loops: a panic inside a closure would point at the closure,
 //! and not at the solution.
@@ -15,21 +15,6 @@ impl Reader<'_> {
             values.push(self.read());
         }
         values
-    }
-
-    /// Reads as many values as the array holds.
-    ///
-    /// ```
-    /// let [a, b, c]: [u32; 3] = common::Reader::with_source("3 4 5".as_bytes()).array();
-    /// assert_eq!(a * a + b * b, c * c);
-    /// ```
-    #[track_caller]
-    pub fn array<T: Readable, const N: usize>(&mut self) -> [T; N] {
-        let mut slots = [(); N].map(|_| None);
-        for slot in &mut slots {
-            *slot = Some(self.read());
-        }
-        slots.map(Option::unwrap)
     }
 
     /// Reads `rows` rows of `columns` values.

@@ -68,7 +68,7 @@ impl Reader<'_> {
         }
     }
 
-    /// Reads a number, a `char`, a `String`, or a tuple of them.
+    /// Reads a number, a `char`, a `String`, or a tuple or an array of them.
     ///
     /// ```
     /// let mut input = common::Reader::with_source("push -7".as_bytes());
@@ -162,9 +162,9 @@ impl Reader<'_> {
         let text = String::from_utf8_lossy(&self.buf[self.from..self.pos]);
         let found = match text.trim_matches(|c| c < '!') {
             "" => "the end of input",
-            s => match s.parse() {
-                Ok(v) => return v,
-                _ => s,
+            token => match token.parse() {
+                Ok(value) => return value,
+                _ => token,
             },
         };
         panic!("expected {}, found {found:.80}", std::any::type_name::<T>())

@@ -66,7 +66,19 @@ macro_rules! tuples {
 }
 
 #[snippet("reader")]
-tuples!(A B, A B C, A B C D, A B C D E);
+tuples!(A B, A B C, A B C D, A B C D E, A B C D E F);
+
+#[snippet("reader")]
+impl<T: Readable, const N: usize> Readable for [T; N] {
+    fn read(input: &mut Reader) -> Self {
+        // A panic inside a closure would not point at the solution.
+        let mut slots = [(); N].map(|_| None);
+        for slot in &mut slots {
+            *slot = Some(T::read(input))
+        }
+        slots.map(Option::unwrap)
+    }
+}
 
 /// Each of these converts the token that `next` has just passed.
 #[snippet("reader")]

@@ -60,7 +60,7 @@ write_by!(char, |c, out| c.encode_utf8(&mut [0; 4]).print(out));
 write_by!(f32 f64, |x, out| write!(out, "{x}"));
 
 #[snippet("writer")]
-const E8: u64 = 100000000;
+const E8: u64 = 100_000_000;
 
 /// For each number below 10,000: its four digits, how many of them are leading
 /// zeros, and padding.
@@ -70,7 +70,8 @@ static TABLE: [[u8; 8]; 10000] = {
     let mut n = 1;
     while n < 10000 {
         let [_, a, b, c, skip, ..] = all[n / 10];
-        all[n] = [a, b, c, 48 + (n % 10) as u8, skip - (n > 9) as u8, 0, 0, 0];
+        let d = b'0' + (n % 10) as u8;
+        all[n] = [a, b, c, d, skip - (n > 9) as u8, 0, 0, 0];
         n += 1
     }
     all

@@ -146,7 +146,7 @@ fn text_tokens() {
 fn compound_values() {
     for mut input in every_way("1 x 2.5\n4 5 6\n1 2\n3 4\n#.\n.#\n3 1 9\n가나 ab ::1") {
         assert_eq!(input.read::<(u8, char, f64)>(), (1, 'x', 2.5));
-        assert_eq!(input.array::<u8, 3>(), [4, 5, 6]);
+        assert_eq!(input.read::<[u8; 3]>(), [4, 5, 6]);
         assert_eq!(input.grid::<u8>(2, 2), [[1, 2], [3, 4]]);
         assert_eq!(input.byte_grid(2), [b"#.", b".#"]);
         assert_eq!(input.indices(3), [2, 0, 8]);

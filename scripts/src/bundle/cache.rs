@@ -1,4 +1,4 @@
-//! Remembers what Cargo answered and what the libraries hold, for as long as it stays true.
+//! Remembers what Cargo answered, the outlines and the bundles, for as long as it stays true.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -10,9 +10,14 @@ use serde::{Deserialize, Serialize};
 use crate::files;
 use crate::workspace::Workspace;
 
-/// Where the entries are kept: two for each distinct set of dependencies.
+/// Where the entries are kept: two for each distinct set of dependencies, and the latest bundles.
 pub fn folder(workspace: &Workspace) -> PathBuf {
     workspace.cache_dir().join("libraries")
+}
+
+/// Where the bundle that `job` describes is kept. All jobs share 256 files, which bounds their size.
+pub fn bundle_file(workspace: &Workspace, job: &str) -> PathBuf {
+    folder(workspace).join(format!("bundle-{}.json", &files::digest([job])[..2]))
 }
 
 /// The files that a value was made from, each with a digest of its contents.
@@ -76,10 +81,11 @@ struct Entry<T> {
 }
 
 /// The value in `file` if this very tool made it for `key` from inputs that have not changed;
-/// otherwise a new one from `make`, which takes its place.
+/// otherwise a new one from `make`, which takes its place. Its inputs are added to `outer`.
 pub fn remembered<T: Serialize + DeserializeOwned>(
     file: &Path,
     key: &str,
+    outer: &mut Inputs,
     make: impl FnOnce(&mut Inputs) -> Result<T>,
 ) -> Result<T> {
     let tool = env::current_exe()
@@ -90,6 +96,7 @@ pub fn remembered<T: Serialize + DeserializeOwned>(
         .ok()
         .and_then(|json| serde_json::from_str::<Entry<T>>(&json).ok());
     if let Some(entry) = stored.filter(|entry| entry.key == key && entry.inputs.are_unchanged()) {
+        outer.0.extend(entry.inputs.0);
         return Ok(entry.value);
     }
     let mut inputs = Inputs::default();
@@ -99,5 +106,6 @@ pub fn remembered<T: Serialize + DeserializeOwned>(
         inputs,
     };
     files::write_atomically(file, serde_json::to_vec(&entry)?)?;
+    outer.0.extend(entry.inputs.0);
     Ok(entry.value)
 }

@@ -16,11 +16,12 @@ mod resolve;
 mod settle;
 mod syntax;
 
-use std::fmt::Write;
+use std::fmt::{Display, Write};
 use std::path::{Path, PathBuf};
 use std::thread;
 
 use anyhow::{Context, Result, anyhow, bail};
+use serde::{Deserialize, Serialize};
 
 pub use settle::Differences;
 
@@ -39,18 +40,27 @@ const JUDGE_RUST_VERSION: &str = "1.63";
 const STACK_BYTES: usize = 1 << 30;
 
 /// One self-contained Rust file.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Bundle {
     /// The file.
     pub text: String,
-    /// How many lines at its top are the user's program, each on its own line number.
-    pub program_lines: usize,
-    /// The program and each library in it.
+    /// The program, which is on its own line numbers, and then each library.
     pub parts: Vec<Part>,
 }
 
+/// How the place of a library starts, in a message.
+pub const IN_LIBRARY: &str = "(bundled ";
+
+/// What to call the file that `line` of a bundle with these `parts` is in: `source`, or a library.
+pub fn origin(parts: &[Part], line: usize, source: impl Display) -> String {
+    match parts.iter().skip(1).rfind(|part| part.first_line <= line) {
+        Some(library) => format!("{IN_LIBRARY}{})", library.name),
+        None => source.to_string(),
+    }
+}
+
 /// The share of a bundle that the program or one library takes.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Part {
     /// A library's name and version.
     pub name: String,
@@ -98,21 +108,35 @@ impl Bundler<'_> {
         source: &Path,
         options: Options,
     ) -> Result<(Bundle, Vec<String>)> {
-        // A thread of its own also frees the parser's table of spans, which lasts as long as one.
-        thread::scope(|scope| {
-            let worker = thread::Builder::new()
-                .stack_size(STACK_BYTES)
-                .spawn_scoped(scope, || self.run_passes(package, source, options));
-            let result = worker
-                .context("cannot start a thread; close other programs")?
-                .join();
-            result.map_err(|_| {
-                anyhow!(
-                    "{}: the bundler failed, as said above; please report that",
-                    source.display()
-                )
-            })?
-        })
+        let graph = Graph::of(self.workspace, package, self.compiler)?;
+        let crates: Vec<Crate> = [&graph.libraries[..], &[graph.program(package, source)]].concat();
+        let job = format!("{} {options:?}", source.display());
+        let key = format!(
+            "{job} {crates:?} {:?} {}",
+            self.workspace.settings, self.compiler
+        );
+        cache::remembered(
+            &cache::bundle_file(self.workspace, &job),
+            &key,
+            &mut Inputs::default(),
+            |inputs| {
+                // A thread of its own also frees the parser's table of spans, which lasts as long as one.
+                thread::scope(|scope| {
+                    let worker = thread::Builder::new()
+                        .stack_size(STACK_BYTES)
+                        .spawn_scoped(scope, || self.run_passes(&graph, &crates, options, inputs));
+                    let result = worker
+                        .context("cannot start a thread; close other programs")?
+                        .join();
+                    result.map_err(|_| {
+                        anyhow!(
+                            "{}: the bundler failed, as said above; please report that",
+                            source.display()
+                        )
+                    })?
+                })
+            },
+        )
     }
 
     /// The folders of the path libraries that `package` depends on, directly or not.
@@ -130,31 +154,35 @@ impl Bundler<'_> {
         resolve::library_errors(self.workspace, package)
     }
 
+    /// `crates` are the libraries of `graph`, and then the program.
     fn run_passes(
         &self,
-        package: &Package,
-        source: &Path,
+        graph: &Graph,
+        crates: &[Crate],
         options: Options,
+        inputs: &mut Inputs,
     ) -> Result<(Bundle, Vec<String>)> {
-        let graph = Graph::of(self.workspace, package, self.compiler)?;
-        let crates: Vec<Crate> = [&graph.libraries[..], &[graph.program(package, source)]].concat();
+        let Crate {
+            entry: source,
+            edition,
+            ..
+        } = &crates[graph.libraries.len()];
         let target = Target {
-            edition: package.edition,
+            edition: *edition,
             profile: options.profile,
             differences: options.differences,
         };
-
         let name: String = files::digest([&graph.key, &format!("{target:?}")]);
         let file: PathBuf = cache::folder(self.workspace).join(format!("{name}.outline.json"));
         let mut outline: Outline =
-            cache::remembered(&file, &serde_json::to_string(&graph)?, |inputs| {
-                Outline::of_libraries(&crates, target, inputs)
+            cache::remembered(&file, &format!("{graph:?}"), inputs, |inputs| {
+                Outline::of_libraries(crates, target, inputs)
             })?;
-        let program: Program = outline.add_crate(&crates, target, &mut Inputs::default())?;
+        let program: Program = outline.add_crate(crates, target, inputs)?;
 
-        let names = Names::new(&outline, &crates);
-        let reach = reach::reach(&names, &crates, options.whole)?;
-        let printer = Printer::new(&names, &crates, &reach);
+        let names = Names::new(&outline, crates);
+        let reach = reach::reach(&names, crates, options.whole)?;
+        let printer = Printer::new(&names, crates, &reach);
         let bundle: Bundle =
             self.within_limit(printer.bundle(&program, options.minify)?, source, || {
                 printer.bundle(&program, true)
@@ -227,11 +255,7 @@ impl Bundler<'_> {
 fn firewall_warnings(bundle: &Bundle, source: &Path) -> Vec<String> {
     let warning = |place: std::ops::Range<usize>| {
         let line: usize = bundle.text[..place.start].matches('\n').count() + 1;
-        let file: String = if line <= bundle.program_lines {
-            source.display().to_string()
-        } else {
-            "the bundle".to_owned()
-        };
+        let file: String = origin(&bundle.parts, line, source.display());
         format!(
             "{file}:{line}: the submit form's firewall may take {:?} for HTML and answer 403; \
              if it does, rename the word or turn the comparison round",

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use anyhow::{Context, Result};
 
 use crate::build::{Build, Builder};
-use crate::bundle::Part;
+use crate::bundle::{self, Part};
 use crate::compile::{Compiled, Profile};
 use crate::run::Scratch;
 use crate::workspace::{Package, Problem};
@@ -56,8 +56,8 @@ pub struct Program {
     pub name: String,
     executable: PathBuf,
     arguments: Vec<OsString>,
-    /// For Rust: the libraries that follow the source in its bundle.
-    libraries: Vec<Part>,
+    /// For Rust: the parts of its bundle.
+    parts: Vec<Part>,
     /// Holds our link to the executable.
     _home: Option<Scratch>,
 }
@@ -76,12 +76,8 @@ impl Program {
         let mut text: String = pieces.next().unwrap_or_default().to_owned();
         for piece in pieces {
             let line: Option<usize> = piece.split(':').next().and_then(|line| line.parse().ok());
-            let library = |line: usize| self.libraries.iter().rfind(|part| part.first_line <= line);
-            text += &match line.map(library) {
-                Some(Some(library)) => format!("(bundled {}):{piece}", library.name),
-                Some(None) => format!("{}:{piece}", self.name),
-                None => format!("Main.rs:{piece}"),
-            };
+            let file = line.map(|line| bundle::origin(&self.parts, line, &self.name));
+            text += &format!("{}:{piece}", file.as_deref().unwrap_or("Main.rs"));
         }
         text
     }
@@ -94,14 +90,8 @@ impl Program {
     ) -> Result<(Build, Option<Self>)> {
         let make = || builder.build(package, source, profile);
         let (build, program) = Self::linked(builder, source, make, |build| &build.executable)?;
-        let libraries: Vec<Part> = build.bundle.parts[1..].to_vec();
-        Ok((
-            build,
-            program.map(|program| Self {
-                libraries,
-                ..program
-            }),
-        ))
+        let parts: Vec<Part> = build.bundle.parts.clone();
+        Ok((build, program.map(|program| Self { parts, ..program })))
     }
 
     pub(super) fn cpp(builder: &Builder, source: &Path) -> Result<(Compiled, Option<Self>)> {
@@ -119,7 +109,7 @@ impl Program {
             })?,
             arguments: options.into_iter().chain([source.into()]).collect(),
             name,
-            libraries: Vec::new(),
+            parts: Vec::new(),
             _home: None,
         })
     }
@@ -150,7 +140,7 @@ impl Program {
                         name: builder.workspace.relative(source).display().to_string(),
                         executable,
                         arguments: Vec::new(),
-                        libraries: Vec::new(),
+                        parts: Vec::new(),
                         _home: Some(home),
                     };
                     return Ok((made, Some(program)));

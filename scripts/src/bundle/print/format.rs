@@ -5,15 +5,38 @@ use std::collections::HashSet;
 use anyhow::Result;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
-use super::{Printer, firewall};
+use super::{Printer, firewall, minify};
 use crate::bundle::outline::Kind;
 use crate::bundle::syntax::{self, Cursor, Edit};
 
 /// Placeholders for quoted arguments and for whole macros, while the rest is laid out.
-const QUOTED: &str = "__baek_quoted_";
+pub const QUOTED: &str = "__baek_quoted_";
 const MACRO: &str = "__baek_macro_";
 
+/// How the libraries are written.
+pub enum Layout<'a> {
+    Formatted,
+    /// With the names of all items and imports, which no variable may be mistaken for.
+    Packed {
+        item_names: HashSet<&'a str>,
+    },
+}
+
 impl Printer<'_> {
+    pub(super) fn layout(&self, minify: bool) -> Layout<'_> {
+        if !minify {
+            return Layout::Formatted;
+        }
+        let items = self
+            .outline
+            .nodes
+            .iter()
+            .filter(|node| !matches!(node.kind, Kind::Member | Kind::Module));
+        Layout::Packed {
+            item_names: items.map(|node| node.name.as_str()).collect(),
+        }
+    }
+
     /// The macros that may turn their arguments into text, where spacing shows: `stringify!`,
     /// and those that call such a macro.
     pub(super) fn quoting_macros(&self) -> HashSet<String> {
@@ -59,7 +82,7 @@ fn defined_macros(text: &str) -> Vec<String> {
 }
 
 /// `source`, formatted or packed. The arguments of the `quoting` macros keep their spacing.
-pub fn library(source: &str, quoting: &HashSet<String>, minify: bool) -> Result<String> {
+pub fn library(source: &str, quoting: &HashSet<String>, layout: &Layout) -> Result<String> {
     let mut quoted: Vec<&str> = Vec::new();
     let masked: String = syntax::rewrite(source, |cursor| {
         let is_quoting =
@@ -73,10 +96,9 @@ pub fn library(source: &str, quoting: &HashSet<String>, minify: bool) -> Result<
             format!("{QUOTED}{}", quoted.len() - 1),
         ))
     })?;
-    let laid_out: String = if minify {
-        minified(&masked)?
-    } else {
-        with_tabs(&formatted(&masked)?)?
+    let laid_out: String = match layout {
+        Layout::Formatted => with_tabs(&formatted(&masked)?)?,
+        Layout::Packed { item_names } => minify::minified(&masked, item_names)?,
     };
     let defused: String = firewall::defuse(laid_out)?;
     if quoted.is_empty() {
@@ -88,18 +110,6 @@ pub fn library(source: &str, quoting: &HashSet<String>, minify: bool) -> Result<
             *unmasked(cursor, QUOTED, &quoted)?,
         ))
     })
-}
-
-fn minified(source: &str) -> Result<String> {
-    let is_last_comma = |cursor: &Cursor| {
-        // A macro may require its comma, and `(x,)` is a tuple.
-        let is_plain: bool = !cursor.within.arguments && !cursor.within.definition;
-        cursor.is(0, ",") && cursor.token(1).is_none() && is_plain && !cursor.within.parentheses
-    };
-    let text: String = syntax::rewrite(source, |cursor| {
-        is_last_comma(cursor).then(|| Edit::remove(cursor.bytes(0, 0)))
-    })?;
-    Ok(syntax::packed(syntax::lex(&text)?) + "\n")
 }
 
 /// Indents with tabs, outside strings: spaces would be a third of a library.

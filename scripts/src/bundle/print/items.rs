@@ -5,7 +5,11 @@ use anyhow::Result;
 use super::Printer;
 use crate::bundle::outline::{Kind, NodeId, imports};
 use crate::bundle::reach::names::Borrowed;
-use crate::bundle::syntax::escaped;
+use crate::bundle::syntax::{escaped, is_listed};
+
+/// `use warn;` would be ambiguous between a macro and the built-in attribute.
+const ATTRIBUTES: &str =
+    "allow cold deny deprecated doc expect feature forbid ignore inline link path repr used warn";
 
 impl Printer<'_> {
     /// The source of `id`, with its kept children.
@@ -20,6 +24,11 @@ impl Printer<'_> {
             }
             Kind::Trait | Kind::Impl { .. } => enclosing(self.children(id)?),
             Kind::Call { .. } if text.is_empty() => self.children(id)?,
+            Kind::Macro { .. } if self.is_exported(id) && is_listed(ATTRIBUTES, &node.name) => {
+                let (module, name) = (self.export_module(id), &node.name);
+                let renamed: String = text.replacen(&format!("! {name}"), "! __renamed", 1);
+                format!("pub mod {module} {{ {renamed} pub(crate) use __renamed as {name}; }}")
+            }
             // The module keeps the macro's textual scope, and lets it be imported without
             // whatever else has its name.
             Kind::Macro { .. } if self.is_exported(id) => {

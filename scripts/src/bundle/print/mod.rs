@@ -4,6 +4,7 @@
 pub mod firewall;
 mod format;
 mod items;
+mod minify;
 mod program;
 mod reroot;
 
@@ -57,7 +58,7 @@ impl<'a> Printer<'a> {
     /// The whole file. `minify` packs the libraries, and leaves the program alone.
     pub fn bundle(&self, program: &Program, minify: bool) -> Result<Bundle> {
         let mut text: String = self.program(program)?;
-        let program_lines: usize = text.lines().count();
+
         let mut parts: Vec<Part> = vec![Part {
             name: "the solution".to_owned(),
             first_line: 1,
@@ -65,10 +66,14 @@ impl<'a> Printer<'a> {
         }];
         let libraries: Vec<CrateId> = self.libraries().collect();
         if !libraries.is_empty() {
-            text += "\n// Libraries, without the parts that the solution does not use.\n";
+            text += if minify {
+                "\n"
+            } else {
+                "\n// Libraries, without the parts that the solution does not use.\n"
+            };
             text += &self.root_imports();
         }
-        let quoting: HashSet<String> = self.quoting_macros();
+        let (quoting, layout) = (self.quoting_macros(), self.layout(minify));
         let mut lints: String = program::denied_lints(&program.text);
         if self.crates[self.outline.program()].edition >= Edition::Rust2024 {
             lints += ", rust_2024_compatibility";
@@ -80,7 +85,7 @@ impl<'a> Printer<'a> {
                 self.item(self.outline.roots[id])?
             );
             let library: String = firewall::comment(&self.crates[id].notice)
-                + &format::library(&source, &quoting, minify)?;
+                + &format::library(&source, &quoting, &layout)?;
             parts.push(Part {
                 name: format!("{} {}", self.crates[id].package, self.crates[id].version),
                 first_line: text.lines().count() + 1,
@@ -88,11 +93,7 @@ impl<'a> Printer<'a> {
             });
             text = text + if minify { "" } else { "\n" } + &library;
         }
-        Ok(Bundle {
-            text,
-            program_lines,
-            parts,
-        })
+        Ok(Bundle { text, parts })
     }
 
     /// The libraries that are in the bundle, each before those that it depends on.

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::cache;
+use super::cache::{self, Inputs};
 use crate::files;
 use crate::workspace::{Edition, Package, Workspace};
 
@@ -93,6 +93,7 @@ impl Graph {
         cache::remembered(
             &folder.join(format!("{key}.json")),
             &format!("{pinned} {compiler}"),
+            &mut Inputs::default(),
             |inputs| {
                 inputs.watch(&workspace.manifest.path);
                 cargo::resolve(&folder, &manifest, &lock, key.clone(), inputs)

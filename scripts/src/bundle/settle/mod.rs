@@ -102,7 +102,7 @@ impl Settler<'_> {
 
     /// Published crates never change, so only the user's own files are watched.
     fn watch(&self, path: &Path) {
-        if self.krate().is_local && !self.is_program {
+        if self.krate().is_local {
             self.inputs.borrow_mut().watch(path);
         }
     }

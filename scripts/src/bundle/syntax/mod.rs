@@ -108,11 +108,14 @@ pub fn escaped(name: &str) -> String {
 /// Whether `word` is a keyword. Those that may start a path do not count, nor does `gen`, which
 /// is a name before 2024 and means nothing since.
 pub fn is_keyword(word: &str) -> bool {
-    const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else \
-        enum extern false final fn for if impl in let loop macro match mod move mut override \
-        priv pub ref return static struct trait true try type typeof unsafe unsized use virtual \
-        where while yield";
-    is_listed(KEYWORDS, word)
+    const KEYWORDS: [&str; 47] = [
+        "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do",
+        "dyn", "else", "enum", "extern", "false", "final", "fn", "for", "if", "impl", "in", "let",
+        "loop", "macro", "match", "mod", "move", "mut", "override", "priv", "pub", "ref", "return",
+        "static", "struct", "trait", "true", "try", "type", "typeof", "unsafe", "unsized", "use",
+        "virtual", "where", "while", "yield",
+    ];
+    KEYWORDS.contains(&word)
 }
 
 /// Whether `word` is in `list`, which has a space between its words.
