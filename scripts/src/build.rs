@@ -66,13 +66,18 @@ impl<'a> Builder<'a> {
                 whole: true,
                 ..options
             },
-        ) && whole.executable.is_some()
-        {
-            whole.warnings.push(
-                "the bundle compiles only with its libraries whole, so unused code stays in it"
-                    .to_owned(),
-            );
-            return Ok(whole);
+        ) {
+            if whole.executable.is_some() {
+                whole.warnings.push(
+                    "the bundle compiles only with its libraries whole, so unused code stays in it"
+                        .to_owned(),
+                );
+                return Ok(whole);
+            }
+            // Only with every method there can the compiler suggest the one that was meant.
+            if !blames_a_library(&whole.diagnostics) {
+                return Ok(whole);
+            }
         }
         if blames_a_library(&trimmed.diagnostics) {
             match self.bundler().library_errors(package)? {
@@ -103,11 +108,17 @@ impl<'a> Builder<'a> {
         } = self
             .compiler
             .compile(&bundle.text, package.edition, options.profile)?;
-        let diagnostics: String = without_library_warnings(&relocated(
+        let mut diagnostics: String = without_library_warnings(&relocated(
             &diagnostics,
             &bundle,
             self.workspace.relative(source),
         ));
+        for (file, line) in bundle.module_files.iter().filter(|_| executable.is_none()) {
+            diagnostics += &format!(
+                "note: line {line} holds all of {}; `cargo check` gives the lines in it\n",
+                self.workspace.relative(file).display()
+            );
+        }
         Ok(Build {
             bundle,
             executable,
@@ -118,8 +129,8 @@ impl<'a> Builder<'a> {
 
     fn library_advice(&self, package: &Package) -> String {
         format!(
-            "\nnote: Cargo builds the libraries, but here they are compiled by {} as edition {}; \
-             one that needs a newer compiler or edition must be replaced, or the `edition` in {} raised\n",
+            "\nnote: Cargo builds the libraries, but they fail as modules of one file, with {} and edition {}. \
+             If they need a newer edition, raise `edition` in {}; docs/bundling.md lists the other causes\n",
             self.compiler.version,
             package.edition,
             self.workspace.relative(&package.manifest.path).display()

@@ -43,6 +43,10 @@ impl Inputs {
         }
     }
 
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.0.iter().map(|(path, _)| path.clone()).collect()
+    }
+
     fn are_unchanged(&self) -> bool {
         self.0
             .iter()

@@ -46,6 +46,10 @@ pub struct Bundle {
     pub text: String,
     /// The program, which is on its own line numbers, and then each library.
     pub parts: Vec<Part>,
+    /// The user's files that went into it.
+    pub sources: Vec<PathBuf>,
+    /// The program's module files, each with the one line that it was put on.
+    pub module_files: Vec<(PathBuf, usize)>,
 }
 
 /// How the place of a library starts, in a message.
@@ -183,10 +187,11 @@ impl Bundler<'_> {
         let names = Names::new(&outline, crates);
         let reach = reach::reach(&names, crates, options.whole)?;
         let printer = Printer::new(&names, crates, &reach);
-        let bundle: Bundle =
+        let mut bundle: Bundle =
             self.within_limit(printer.bundle(&program, options.minify)?, source, || {
                 printer.bundle(&program, true)
             })?;
+        bundle.sources = inputs.paths();
         let mut warnings: Vec<String> = printer
             .libraries()
             .filter_map(|id| self.version_warning(&crates[id]))

@@ -57,7 +57,15 @@ fn bundle(workspace: &Workspace, id: ProblemId, args: &Args) -> Result<Status> {
             return Ok(Status::Success);
         }
         Some(path) => {
-            refuse_sources(path, workspace, builder.library_folders(&problem.package)?)?;
+            refuse_sources(
+                path,
+                workspace,
+                [
+                    builder.library_folders(&problem.package)?,
+                    build.bundle.sources.clone(),
+                ]
+                .concat(),
+            )?;
             path.clone()
         }
         None => workspace.submission_path(id),
@@ -73,7 +81,7 @@ fn bundle(workspace: &Workspace, id: ProblemId, args: &Args) -> Result<Status> {
 }
 
 /// `-o` replaces an earlier bundle, but never the user's own work, nor a device or a folder.
-fn refuse_sources(output: &Path, workspace: &Workspace, libraries: Vec<PathBuf>) -> Result<()> {
+fn refuse_sources(output: &Path, workspace: &Workspace, inputs: Vec<PathBuf>) -> Result<()> {
     let Ok(existing) = output.canonicalize() else {
         return Ok(());
     };
@@ -87,7 +95,7 @@ fn refuse_sources(output: &Path, workspace: &Workspace, libraries: Vec<PathBuf>)
     .map(|name| workspace.root.join(name));
     let mut sources = own
         .into_iter()
-        .chain(libraries)
+        .chain(inputs)
         .filter_map(|path| path.canonicalize().ok());
     ensure!(
         existing.is_file(),

@@ -42,8 +42,17 @@ pub fn run(args: &Args) -> Result<Status> {
     let run: Run = run::attached(program.command(&super::current_dir()?), limits)?;
     let mut outcome = Outcome::of_fault(&run, limits).unwrap_or(Outcome::new(Verdict::Ran, ""));
     if run.code() == Some(101) {
+        let libraries = solution.build.bundle.parts[1..].iter();
+        let starts: String = libraries
+            .map(|library| {
+                format!(
+                    ", and has {} from line {}",
+                    library.name, library.first_line
+                )
+            })
+            .collect();
         outcome.reason = format!(
-            "it panicked; Main.rs starts with {}, line for line",
+            "it panicked; Main.rs starts with {}, line for line{starts}",
             program.name
         );
     }

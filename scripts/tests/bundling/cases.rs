@@ -14,7 +14,7 @@ macro_rules! cases {
 }
 
 cases!(modules strings macros macro_use shadowed_macros names cfg graph build_script);
-cases!(removal minifier edition_2015 edition_2018 into_2024 from_2024);
+cases!(removal minifier edition_2015 edition_2018 from_2021 into_2024 from_2024);
 
 #[test]
 fn snippets() {

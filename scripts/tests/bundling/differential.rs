@@ -56,7 +56,10 @@ impl Case {
             package("boj-1", file("edition")) + tables,
         );
         for (path, text) in &files {
-            if let Some(name) = path.strip_suffix("/lib.rs") {
+            if let Some(name) = path
+                .strip_suffix("/lib.rs")
+                .filter(|name| !name.contains('/'))
+            {
                 let (edition, tables) = (
                     file(&format!("{name}/edition")),
                     file(&format!("{name}/tables")),

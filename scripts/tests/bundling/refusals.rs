@@ -168,6 +168,30 @@ fn compile_errors_point_at_the_users_own_file_and_line() {
 }
 
 #[test]
+fn a_misspelt_method_gets_the_compilers_suggestion() {
+    failure("--- lib/lib.rs\npub struct S;\nimpl S { pub fn words(self) {} }\n--- main.rs\nfn main() { lib::S.wrds(); }").exits(1).says("`words`");
+}
+
+#[test]
+fn the_solutions_other_files_are_named_and_never_replaced() {
+    let main = "--- tables\n\n--- main.rs\n\n#[path = \"../../../shared.rs\"]\nmod shared;\nfn main() { shared::one(); }\n";
+    failure(&format!(
+        "{main}--- shared.rs\npub fn one() -> u8 {{ 'x' }}"
+    ))
+    .exits(1)
+    .says("line 2 holds all of")
+    .says("shared.rs");
+    Case::new(&format!("{main}--- shared.rs\n{ONE}"))
+        .sandbox
+        .baek(&["bundle", "1", "-o", "shared.rs"])
+        .exits(2)
+        .says("would overwrite");
+    failure(&format!("{main}--- problems/1/src/lib.rs\n"))
+        .exits(2)
+        .says("src/lib.rs: a problem is one program");
+}
+
+#[test]
 fn an_unknown_dependency_names_the_manifest() {
     failure(&format!(
         "--- tables\n[dependencies]\nlib.workspace = true\n{MAIN}"

@@ -5,7 +5,9 @@ use anyhow::Result;
 use super::Printer;
 use crate::bundle::outline::{Kind, NodeId, imports};
 use crate::bundle::reach::names::Borrowed;
+use crate::bundle::resolve::CrateId;
 use crate::bundle::syntax::{escaped, is_listed};
+use crate::workspace::Edition;
 
 /// `use warn;` would be ambiguous between a macro and the built-in attribute.
 const ATTRIBUTES: &str =
@@ -19,9 +21,7 @@ impl Printer<'_> {
         let enclosing =
             |contents: String| format!("{} {contents} }}", text.strip_suffix('}').unwrap_or(&text));
         Ok(match node.kind {
-            Kind::Module => {
-                enclosing(self.borrowed_imports(id) + &self.exports(id) + &self.children(id)?)
-            }
+            Kind::Module => enclosing(self.module_contents(id)?),
             Kind::Trait | Kind::Impl { .. } => enclosing(self.children(id)?),
             Kind::Call { .. } if text.is_empty() => self.children(id)?,
             Kind::Macro { .. } if self.is_exported(id) && is_listed(ATTRIBUTES, &node.name) => {
@@ -40,6 +40,22 @@ impl Printer<'_> {
             }
             _ => text,
         })
+    }
+
+    fn module_contents(&self, id: NodeId) -> Result<String> {
+        let (node, children) = (&self.outline[id], self.children(id)?);
+        let mut contents: String = if node.parent.is_none() {
+            self.standard_macros()
+        } else {
+            String::new()
+        };
+        let edition_of = |krate: CrateId| self.crates[krate].edition;
+        if edition_of(self.outline.program()) < Edition::Rust2021
+            && edition_of(node.krate) >= Edition::Rust2021
+        {
+            contents += "use std::prelude::rust_2021::*; ";
+        }
+        Ok(contents + &self.borrowed_imports(id) + &self.exports(id) + &children)
     }
 
     fn children(&self, id: NodeId) -> Result<String> {

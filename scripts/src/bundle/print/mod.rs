@@ -9,6 +9,7 @@ mod program;
 mod reroot;
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use anyhow::Result;
 
@@ -93,7 +94,24 @@ impl<'a> Printer<'a> {
             });
             text = text + if minify { "" } else { "\n" } + &library;
         }
-        Ok(Bundle { text, parts })
+        let module_file = |(module, declaration): &(NodeId, Range<usize>)| {
+            let first_item: NodeId = *self.outline[*module].children.first()?;
+            Some((
+                self.outline.files[self.outline[first_item].file].clone(),
+                program.text[..declaration.start].matches('\n').count() + 1,
+            ))
+        };
+        let module_files = program
+            .file_modules
+            .iter()
+            .filter_map(module_file)
+            .collect();
+        Ok(Bundle {
+            text,
+            parts,
+            sources: Vec::new(),
+            module_files,
+        })
     }
 
     /// The libraries that are in the bundle, each before those that it depends on.

@@ -1,5 +1,7 @@
 //! Makes code that was written for a crate of its own mean the same inside a module.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 use proc_macro2::{Delimiter, Literal};
 
@@ -67,7 +69,7 @@ impl Printer<'_> {
                 ));
             }
             _ if cursor.macro_arguments().is_some() && cursor.starts_path() => {
-                self.unshadowed_macro(id, &word)?
+                self.imported_macro(id, &word)?
             }
             _ => {
                 return (!dyn_keyword.is_empty())
@@ -124,9 +126,36 @@ impl Printer<'_> {
         ))
     }
 
-    /// The program's own `macro_rules! println` is in textual scope in the libraries below it, so
-    /// they must say which `println!` they mean.
-    fn unshadowed_macro(&self, id: NodeId, name: &str) -> Option<String> {
+    /// The program's own macros are in textual scope in the libraries below it. These shadow each
+    /// that some library calls with the standard one, which a library's own may shadow in turn.
+    pub(super) fn standard_macros(&self) -> String {
+        let (libraries, program) = self
+            .outline
+            .nodes
+            .split_at(self.outline.roots[self.outline.program()]);
+        let is_called = |name: &&String| {
+            let calls = [format!("{name}!"), format!("{name} !")];
+            let mut kept = libraries
+                .iter()
+                .zip(&self.reach.kept)
+                .filter(|(_, is_kept)| **is_kept);
+            kept.any(|(node, _)| calls.iter().any(|call| node.text.contains(call)))
+        };
+        let names = program
+            .iter()
+            .filter(|node| matches!(node.kind, Kind::Macro { .. }))
+            .map(|node| &node.name);
+        let called: BTreeSet<&String> = names.filter(is_called).collect();
+        let shadow = |name: &String| {
+            format!(
+                "macro_rules! {name} {{ ($($all:tt)*) => {{ ::std::{name}! {{ $($all)* }} }} }} "
+            )
+        };
+        called.into_iter().map(shadow).collect()
+    }
+
+    /// A macro that a library imports would be ambiguous with the program's of the same name.
+    fn imported_macro(&self, id: NodeId, name: &str) -> Option<String> {
         let module: NodeId = self.outline[id].module;
         self.names
             .textual_macros(self.outline.roots[self.outline.program()], name)
@@ -137,21 +166,8 @@ impl Printer<'_> {
             .iter()
             .any(|borrowed| borrowed.module == module && borrowed.name == name);
         let by_path = self.names.inside(module, name, MACROS, &Scope::of(module));
-        if is_borrowed
-            || by_path
-                .via
-                .iter()
-                .chain(by_path.items().collect::<Vec<_>>().iter())
-                .any(|&step| self.reach.kept[step])
-        {
-            Some(format!("self::{name}"))
-        } else {
-            let is_local: bool = self.outline[id]
-                .text
-                .contains(&format!("macro_rules! {name}"));
-            (self.names.textual_macros(module, name).is_empty() && !is_local)
-                .then(|| format!("::std::{name}"))
-        }
+        let is_imported: bool = by_path.via.iter().any(|&step| self.reach.kept[step]);
+        (is_borrowed || is_imported).then(|| format!("self::{name}"))
     }
 
     /// Before 2021, a trait could be a type without `dyn`.

@@ -90,8 +90,10 @@ impl Mentions {
         if !cursor.is_name(0) {
             return;
         }
+        let is_lowercase: bool = word.starts_with(char::is_lowercase);
         let may_be_anything: bool = cursor.within.arguments || cursor.within.attribute;
-        let is_declared: bool = cursor.is_any(-1, &["fn", "const"]) && !cursor.is(-2, "*");
+        let is_declared: bool =
+            cursor.is_any(-1, &["fn", "const"]) && !cursor.is_any(-2, &["*", "raw"]);
         let is_called: bool =
             cursor.group_in(1, Delimiter::Parenthesis).is_some() || cursor.is_any(1, &["::", "$"]);
         let continues_path: bool = cursor.is(-2, "::") && !cursor.starts_path();
@@ -105,7 +107,9 @@ impl Mentions {
 
         let is_spliced: bool =
             continues_path && (cursor.is(-4, "$") || cursor.is_any(-3, &["*", "+"]));
-        let is_label: bool = cursor.is(1, ":") && !cursor.is(1, "::");
+        // A field or a variable, but not the type in `where Type: Trait`.
+        let is_label: bool =
+            cursor.is(1, ":") && !cursor.is(1, "::") && cursor.within.body && is_lowercase;
         if is_spliced || (cursor.starts_path() && (may_be_anything || !(is_declared || is_label))) {
             self.add_path(cursor, may_be_anything);
         }

@@ -67,12 +67,13 @@ impl Graph {
     /// Resolves the dependencies of `package`. Build scripts may ask which compiler is in use,
     /// so an answer holds for one `compiler` only.
     pub fn of(workspace: &Workspace, package: &Package, compiler: &str) -> Result<Self> {
-        let build_script: PathBuf = package.manifest.folder().join("build.rs");
-        ensure!(
-            !build_script.exists(),
-            "{}: a problem cannot have a build script; move it into a library",
-            build_script.display()
-        );
+        for extra in ["build.rs", "src/lib.rs"].map(|name| package.manifest.folder().join(name)) {
+            ensure!(
+                !extra.exists(),
+                "{}: a problem is one program; move this file into a library that it depends on",
+                extra.display()
+            );
+        }
         let Some(manifest) = probe::manifest(workspace, package)? else {
             return Ok(Self {
                 libraries: Vec::new(),

@@ -1,6 +1,7 @@
 //! Rewrites a library so that it means in the bundle's edition what it meant in its own.
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use quote::ToTokens;
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use syn::visit::Visit;
@@ -10,7 +11,28 @@ use super::Settler;
 use crate::bundle::syntax::{self, Cursor, Edit, range};
 use crate::workspace::Edition::{self, Rust2018, Rust2021, Rust2024};
 
+/// The standard methods whose results hold on to something until they are dropped.
+const GUARDS: [&str; 12] = [
+    "borrow",
+    "borrow_mut",
+    "try_borrow",
+    "try_borrow_mut",
+    "lock",
+    "try_lock",
+    "read",
+    "write",
+    "try_read",
+    "try_write",
+    "peek_mut",
+    "drain",
+];
+
 impl Settler<'_> {
+    /// Whether the bundle is older than `edition`, and the crate is not.
+    fn leaves(&self, edition: Edition) -> bool {
+        self.edition < edition && edition <= self.krate().edition
+    }
+
     /// Whether the crate is older than `edition`, and the bundle is not.
     pub(super) fn enters(&self, edition: Edition) -> bool {
         self.krate().edition < edition && edition <= self.edition
@@ -20,17 +42,25 @@ impl Settler<'_> {
         let edit: Option<Edit> = self.enters(Rust2018).then(|| to_2018(cursor)).flatten();
         edit.or_else(|| self.enters(Rust2021).then(|| to_2021(cursor)).flatten())
             .or_else(|| self.enters(Rust2024).then(|| to_2024(cursor)).flatten())
+            .or_else(|| self.leaves(Rust2021).then(|| from_2021(cursor)).flatten())
     }
 
     /// Since 2024, the temporaries of an `if let` are dropped before its `else`, not after.
-    pub(super) fn migrate_if_let(&self, branch: &ExprIf) -> Vec<Edit> {
+    pub(super) fn migrate_if_let(&self, branch: &ExprIf, file: &str) -> Vec<Edit> {
         let (Expr::Let(condition), Some((keyword, otherwise))) =
             (&*branch.cond, &branch.else_branch)
         else {
             return Vec::new();
         };
-        let leaves_2024: bool = self.krate().edition >= Rust2024 && self.edition < Rust2024;
+        let leaves_2024: bool = self.leaves(Rust2024);
         if !(self.enters(Rust2024) || leaves_2024) || !may_make_temporaries(&condition.expr) {
+            return Vec::new();
+        }
+        // The older form infers types less well, so it is kept for where a destructor is likely.
+        if leaves_2024
+            && !file.contains("Drop for")
+            && !any_token(&condition.expr, |cursor| cursor.is_any(0, &GUARDS))
+        {
             return Vec::new();
         }
         let (start, then, end) = (
@@ -38,6 +68,16 @@ impl Settler<'_> {
             range(&branch.then_branch).start,
             range(otherwise).end,
         );
+        let is_bare_jump =
+            |cursor: &Cursor| cursor.is_any(0, &["break", "continue"]) && !cursor.is(1, "'");
+        if leaves_2024 && !any_token(branch, is_bare_jump) {
+            return vec![
+                Edit::insert(start, "{ loop { "),
+                Edit::insert(then, "{ break "),
+                Edit::replace(range(keyword), "} break"),
+                Edit::insert(end, " } }"),
+            ];
+        }
         let option = "::std::option::Option";
         if leaves_2024 {
             return vec![
@@ -52,7 +92,7 @@ impl Settler<'_> {
                 Edit::insert(end, " } }"),
             ];
         }
-        let pattern: String = syntax::one_line(quote::ToTokens::to_token_stream(&condition.pat));
+        let pattern: String = syntax::one_line(condition.pat.to_token_stream());
         vec![
             Edit::replace(start..range(&condition.eq_token).end, "{ match"),
             Edit::insert(then, format!("{{ {pattern} => ")),
@@ -60,6 +100,15 @@ impl Settler<'_> {
             Edit::insert(end, " } }"),
         ]
     }
+}
+
+fn any_token(code: &impl ToTokens, is_wanted: impl Fn(&Cursor) -> bool) -> bool {
+    let mut found = false;
+    syntax::walk(code.to_token_stream(), &mut |cursor| {
+        found |= is_wanted(cursor);
+        !found
+    });
+    found
 }
 
 fn may_make_temporaries(scrutinee: &Expr) -> bool {
@@ -80,6 +129,26 @@ fn may_make_temporaries(scrutinee: &Expr) -> bool {
     let mut finder = Finder(false);
     finder.visit_expr(scrutinee);
     finder.0
+}
+
+/// Before 2021, a lone message is no format string.
+fn from_2021(cursor: &Cursor) -> Option<Edit> {
+    let is_message: bool = cursor.is_any(0, &["panic", "unreachable", "assert", "debug_assert"]);
+    let arguments = syntax::split_commas(cursor.macro_arguments().filter(|_| is_message)?.stream());
+    let position = usize::from(cursor.is_any(0, &["assert", "debug_assert"]));
+    let [message] = &arguments
+        .get(position)
+        .filter(|_| arguments.len() == position + 1)?[..]
+    else {
+        return None;
+    };
+    let has_braces: bool = syntax::string_value(message)?.contains(['{', '}']);
+    has_braces.then(|| {
+        Edit::replace(
+            message.span().byte_range(),
+            format!("\"{{}}\", ::std::format_args!({message})"),
+        )
+    })
 }
 
 /// New keywords, and parameters without a name.
@@ -116,7 +185,7 @@ fn name_parameters(input: syn::parse::ParseStream) -> syn::Result<Option<String>
     let mut has_changed = false;
     while !input.is_empty() {
         parameters.push(if input.fork().parse::<syn::FnArg>().is_ok() {
-            quote::ToTokens::into_token_stream(input.parse::<syn::FnArg>()?)
+            input.parse::<syn::FnArg>()?.into_token_stream()
         } else {
             has_changed = true;
             let ty: syn::Type = input.parse()?;

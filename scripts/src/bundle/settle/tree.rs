@@ -17,6 +17,7 @@ impl Settler<'_> {
         };
         let mut editor = Editor {
             settler: self,
+            text,
             edits: Vec::new(),
             disabling_attributes: 0,
         };
@@ -27,6 +28,7 @@ impl Settler<'_> {
 
 struct Editor<'a, 'crates> {
     settler: &'a Settler<'crates>,
+    text: &'a str,
     edits: Vec<Edit>,
     /// How many attributes so far turn something off.
     disabling_attributes: usize,
@@ -105,7 +107,8 @@ impl<'ast> Visit<'ast> for Editor<'_, '_> {
     }
 
     fn visit_expr_if(&mut self, branch: &'ast ExprIf) {
-        self.edits.extend(self.settler.migrate_if_let(branch));
+        self.edits
+            .extend(self.settler.migrate_if_let(branch, self.text));
         visit::visit_expr_if(self, branch);
     }
 }

@@ -78,16 +78,17 @@ fn append(result: &mut String, text: &str) {
 /// Offers each token of `source` to `rule`, except those that an earlier edit has replaced.
 pub fn rewrite(source: &str, mut rule: impl FnMut(&Cursor) -> Option<Edit>) -> Result<String> {
     let mut edits: Vec<Edit> = Vec::new();
-    let mut replaced_up_to: usize = 0;
+    let mut replaced: Option<Range<usize>> = None;
     walk(lex(source)?, &mut |cursor| {
-        if replaced_up_to > 0 && cursor.bytes(0, 0).start < replaced_up_to {
-            return false;
-        }
-        replaced_up_to = 0;
-        if let Some(edit) = rule(cursor) {
-            if !edit.bytes.is_empty() {
-                replaced_up_to = edit.bytes.end;
+        if let Some(bytes) = &replaced {
+            let start: usize = cursor.bytes(0, 0).start;
+            if bytes.contains(&start) {
+                return false;
             }
+            replaced.take_if(|bytes| bytes.end <= start);
+        }
+        if let Some(edit) = rule(cursor) {
+            replaced = Some(edit.bytes.clone());
             edits.push(edit);
         }
         true
