@@ -9,7 +9,7 @@ pub use float::*;
 pub use rows::*;
 pub use writable::*;
 
-/// The buffer is sent once it holds more than this many bytes.
+/// This many bytes are sent once the buffer holds more.
 #[snippet("writer")]
 const LIMIT: usize = 1 << 17;
 
@@ -88,10 +88,16 @@ impl Writer<'_> {
     }
 
     /// Sends everything written so far, as an interactive problem needs.
-    #[cold]
     pub fn flush(&mut self) {
-        let len = std::mem::take(&mut self.len);
-        let sent = self.sink.write_all(&self.buf[..len]).and(self.sink.flush());
+        self.send(self.len)
+    }
+
+    /// Sends the first `n` bytes, and moves the rest to the front.
+    #[cold]
+    fn send(&mut self, n: usize) {
+        self.len -= n;
+        let sent = self.sink.write_all(&self.buf[..n]).and(self.sink.flush());
+        self.buf.copy_within(n..n + self.len, 0);
         // A second panic would abort the program and bury the first.
         if !std::thread::panicking() {
             sent.unwrap()
@@ -103,7 +109,8 @@ impl Writer<'_> {
     fn fill(&mut self, store: impl Fn(*mut u8) -> usize) {
         self.len += store(self.buf.as_mut_ptr().wrapping_add(self.len));
         if self.len > LIMIT {
-            self.flush()
+            // Whole pages are quicker to write to a file than ragged ones.
+            self.send(LIMIT)
         }
     }
 }
