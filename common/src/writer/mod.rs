@@ -56,6 +56,7 @@ impl Writer<'_> {
     }
 
     /// Writes a value and a newline.
+    #[inline(always)]
     pub fn line(&mut self, value: impl Writable) {
         value.print(self);
         self.raw(b"\n")
