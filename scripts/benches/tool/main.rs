@@ -117,7 +117,7 @@ fn unchanged() {
 
 /// A test after the solution was saved, against compiling the bundle.
 fn edit() {
-    against_rustc("After an edit", 11, Workspace::edit);
+    against_rustc("After an edit", 21, Workspace::edit);
 }
 
 fn against_rustc(title: &str, rounds: usize, before_test: fn(&Workspace, u32)) {

@@ -5,6 +5,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::standard;
 use crate::bundle::outline::{Kind, NodeId, Outline};
 use crate::bundle::resolve::Crate;
 use crate::bundle::settle::anchored_crate;
@@ -25,7 +26,8 @@ pub enum Meaning {
     Item(NodeId),
     /// A variant of this enum.
     Variant(NodeId),
-    /// Something in the standard library, by its path.
+    /// Something in the standard library, by the last two names of its path. With more, imports
+    /// that seem to lead through themselves would make paths without end.
     Outside(String),
 }
 
@@ -51,7 +53,7 @@ pub struct Found {
 }
 
 impl Found {
-    pub fn of(meanings: Vec<Meaning>) -> Self {
+    fn of(meanings: Vec<Meaning>) -> Self {
         Self {
             meanings,
             ..Self::default()
@@ -98,6 +100,14 @@ pub struct Scope {
 }
 
 impl Scope {
+    /// Adds a local import, unless it is there already.
+    pub fn import(&mut self, name: &str, found: Found) {
+        let import = (name.to_owned(), Found::of(found.meanings));
+        if !self.imports.contains(&import) {
+            self.imports.push(import);
+        }
+    }
+
     pub fn of(module: NodeId) -> Self {
         Self {
             module,
@@ -200,9 +210,10 @@ impl<'a> Names<'a> {
             found.is_member |= found.meanings.is_empty();
             for meaning in std::mem::take(&mut found.meanings) {
                 match meaning {
-                    Meaning::Outside(path) => {
-                        found.add(Meaning::Outside(format!("{path}::{name}")))
-                    }
+                    Meaning::Outside(path) => found.add(Meaning::Outside(format!(
+                        "{}::{name}",
+                        standard::last_name(&path)
+                    ))),
                     Meaning::Item(id) | Meaning::Variant(id) => {
                         found.via.push(id);
                         found.is_member |= !matches!(self.outline[id].kind, Kind::Module);

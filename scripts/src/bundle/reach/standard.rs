@@ -26,6 +26,6 @@ pub fn is_object_trait(path: &str) -> bool {
     is_listed(OBJECT_TRAITS, last_name(path)) || path.ends_with("error::Error")
 }
 
-fn last_name(path: &str) -> &str {
+pub fn last_name(path: &str) -> &str {
     path.rsplit("::").next().unwrap_or(path)
 }
