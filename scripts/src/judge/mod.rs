@@ -1,6 +1,6 @@
 //! Joins the stages: builds a solution and its helpers, runs cases, and gives verdicts.
 //!
-//! Nothing here prints. [`test`] judges a problem's cases; [`stress`] makes cases up.
+//! Nothing here prints. [`test()`] judges a problem's cases; [`stress`] makes cases up.
 
 mod case;
 mod helper;
