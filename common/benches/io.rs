@@ -13,7 +13,7 @@ use std::process::{Child, Command, Stdio};
 use std::thread;
 use support::{build, finish, median, scratch, Cost};
 
-const ROUNDS: usize = 15;
+const ROUNDS: usize = 7;
 
 /// A workload. `size` counts its numbers, pairs or lines.
 struct Task {
