@@ -192,17 +192,14 @@ fn count_tokens(tokens: TokenStream) -> usize {
 /// Whether an expansion declares a module file, exports a macro, or asks about a feature that only
 /// the call's arguments named.
 fn needs_bundling(tokens: TokenStream, settler: &Settler) -> bool {
-    let mut found = false;
-    walk(tokens, &mut |cursor| {
+    syntax::any_token(tokens, |cursor| {
         let predicate = cursor
             .group(if cursor.is(1, "!") { 2 } else { 1 })
             .filter(|_| cursor.is_any(0, &["cfg", "cfg_attr"]));
-        found |= (cursor.is(0, "mod") && cursor.is(2, ";"))
+        (cursor.is(0, "mod") && cursor.is(2, ";"))
             || cursor.is(0, "macro_export")
-            || predicate.is_some_and(|predicate| settler.needs_cargo(predicate.stream(), &[]));
-        !found
-    });
-    found
+            || predicate.is_some_and(|predicate| settler.needs_cargo(predicate.stream(), &[]))
+    })
 }
 
 /// A variable that `definition` declares and `arguments` name too. Hygiene keeps the two apart,

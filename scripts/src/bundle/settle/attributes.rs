@@ -137,16 +137,13 @@ impl Settler<'_> {
 
     /// Whether the compiler alone would read `list` differently from Cargo's build.
     pub fn needs_cargo(&self, list: TokenStream, snippet_names: &[String]) -> bool {
-        let mut found = false;
-        syntax::walk(list, &mut |cursor| {
+        syntax::any_token(list, |cursor| {
             let scripted = self.cfg.own.iter().filter_map(|cfg| cfg.split('=').next());
-            found |= cursor.is(0, "feature")
+            cursor.is(0, "feature")
                 || scripted
                     .chain(snippet_names.iter().map(String::as_str))
-                    .any(|name| cursor.is(0, name));
-            true
-        });
-        found
+                    .any(|name| cursor.is(0, name))
+        })
     }
 
     /// The name that this crate knows cargo-snippet by, if it depends on it.

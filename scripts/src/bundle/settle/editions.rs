@@ -59,7 +59,9 @@ impl Settler<'_> {
         // The older form infers types less well, so it is kept for where a destructor is likely.
         if leaves_2024
             && !file.contains("Drop for")
-            && !any_token(&condition.expr, |cursor| cursor.is_any(0, &GUARDS))
+            && !syntax::any_token(condition.expr.to_token_stream(), |cursor| {
+                cursor.is_any(0, &GUARDS)
+            })
         {
             return Vec::new();
         }
@@ -70,7 +72,7 @@ impl Settler<'_> {
         );
         let is_bare_jump =
             |cursor: &Cursor| cursor.is_any(0, &["break", "continue"]) && !cursor.is(1, "'");
-        if leaves_2024 && !any_token(branch, is_bare_jump) {
+        if leaves_2024 && !syntax::any_token(branch.to_token_stream(), is_bare_jump) {
             return vec![
                 Edit::insert(start, "{ loop { "),
                 Edit::insert(then, "{ break "),
@@ -100,15 +102,6 @@ impl Settler<'_> {
             Edit::insert(end, " } }"),
         ]
     }
-}
-
-fn any_token(code: &impl ToTokens, is_wanted: impl Fn(&Cursor) -> bool) -> bool {
-    let mut found = false;
-    syntax::walk(code.to_token_stream(), &mut |cursor| {
-        found |= is_wanted(cursor);
-        !found
-    });
-    found
 }
 
 fn may_make_temporaries(scrutinee: &Expr) -> bool {

@@ -43,6 +43,16 @@ pub fn walk(tokens: TokenStream, visit: &mut dyn FnMut(&Cursor) -> bool) {
     walk_within(tokens, Within::default(), visit);
 }
 
+/// Whether `is_wanted` holds for some token, at any depth.
+pub fn any_token(tokens: TokenStream, is_wanted: impl Fn(&Cursor) -> bool) -> bool {
+    let mut found = false;
+    walk(tokens, &mut |cursor| {
+        found |= is_wanted(cursor);
+        !found
+    });
+    found
+}
+
 fn walk_within(tokens: TokenStream, within: Within, visit: &mut dyn FnMut(&Cursor) -> bool) {
     let tokens: Vec<TokenTree> = tokens.into_iter().collect();
     for (at, token) in tokens.iter().enumerate() {

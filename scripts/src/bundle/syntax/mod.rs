@@ -13,7 +13,7 @@ use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 
-pub use cursor::{Cursor, walk};
+pub use cursor::{Cursor, any_token, walk};
 pub use edit::{Edit, apply, rewrite};
 pub use spacing::{in_lines, indented, one_line, packed, spaced, without_raw_form};
 
