@@ -25,6 +25,9 @@
 //! assert_eq!(printed, b"0 1 50\n1 2 -7\nsum 3\nsum 7\n0.500\n");
 //! ```
 
+#[cfg(feature = "__testkit")]
+#[doc(hidden)]
+pub mod __bad_token;
 mod input;
 pub mod marker;
 mod reader;

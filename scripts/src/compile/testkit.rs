@@ -36,7 +36,7 @@ const LIBRARIES: [Library; 2] = [
         name: "common",
         files: COMMON,
         prefix: "testkit/",
-        flags: &[],
+        flags: &["--cfg=feature=\"__testkit\""],
     },
     Library {
         name: "testkit",

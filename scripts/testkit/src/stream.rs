@@ -1,6 +1,6 @@
 //! A reader that knows whose fault a bad token is.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::fmt::Debug;
 use std::fs::File;
 use std::io::{self, Read};
@@ -10,6 +10,7 @@ use std::path::Path;
 use std::str::FromStr;
 use std::sync::Once;
 
+use common::__bad_token::{BadToken, LAST as BAD_TOKEN};
 use common::{Readable, Reader};
 
 use crate::verdict::reject;
@@ -210,17 +211,20 @@ impl Stream {
     #[track_caller]
     pub fn __read<'a, T>(&'a mut self, read: impl FnOnce(&'a mut Reader<'static>) -> T) -> T {
         let Self { reader, side } = self;
+        // A reader of the helper's own may have panicked, and been caught.
+        BAD_TOKEN.with(RefCell::take);
         let was_reading = IS_READING.with(|flag| flag.replace(true));
         let ending = panic::catch_unwind(AssertUnwindSafe(move || read(reader)));
         IS_READING.with(|flag| flag.set(was_reading));
         match ending {
             Ok(value) => value,
-            Err(cause) => match HUSHED.with(Cell::take) {
-                Some(fault) if is_complaint(&fault) => {
-                    side.blame(fault.replace("the end of input", "nothing more"))
+            Err(cause) => match (BAD_TOKEN.with(RefCell::take), HUSHED.with(Cell::take)) {
+                (Some(BadToken { wanted, found }), _) => {
+                    let found = found.as_deref().unwrap_or("nothing more");
+                    side.blame(format!("expected {wanted}, found {found:.80}"))
                 }
-                Some(bug) => panic!("{bug}"),
-                None => panic::resume_unwind(cause),
+                (None, Some(bug)) => panic!("{bug}"),
+                (None, None) => panic::resume_unwind(cause),
             },
         }
     }
@@ -241,12 +245,7 @@ pub fn repeat<T>(len: usize, mut read: impl FnMut() -> T) -> Vec<T> {
     values
 }
 
-/// Whether the message of a panic is a [`Reader`]'s, about a token.
-fn is_complaint(message: &str) -> bool {
-    message.starts_with("expected ") && message.contains(", found ")
-}
-
-/// Keeps back the panics that a stream words again: complaints, and the bugs of a [`Readable`],
+/// Keeps back the panics that a stream words again: bad tokens, and the bugs of a [`Readable`],
 /// which are placed at its caller and so in this file.
 fn hush_readers() {
     let print = panic::take_hook();
@@ -257,7 +256,8 @@ fn hush_readers() {
             None => *payload.downcast_ref::<&str>().unwrap_or(&"a panic"),
         };
         let is_here = matches!(panic.location(), Some(place) if place.file() == file!());
-        if IS_READING.with(Cell::get) && (is_here || is_complaint(message)) {
+        let is_bad_token = BAD_TOKEN.with(|token| token.borrow().is_some());
+        if IS_READING.with(Cell::get) && (is_here || is_bad_token) {
             HUSHED.with(|hushed| hushed.set(Some(message.to_owned())));
         } else {
             print(panic);

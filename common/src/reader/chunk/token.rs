@@ -63,6 +63,8 @@ impl<'a> Token<'a> {
     #[track_caller]
     #[inline]
     pub(crate) fn reject(self, wanted: &str) -> ! {
+        #[cfg(feature = "__testkit")]
+        crate::__bad_token::note(wanted, self.bytes());
         let found = match self.bytes() {
             [] => b"the end of input",
             bytes => bytes,

@@ -1,0 +1,24 @@
+//! Tells testkit that a panic is a reader's, and about which token. No solution carries this.
+
+use std::cell::RefCell;
+
+/// A token that a reader could not take.
+pub struct BadToken {
+    pub wanted: String,
+    /// `None` at the end of input.
+    pub found: Option<String>,
+}
+
+thread_local! {
+    /// The token that this thread's reader panicked on, until testkit takes it.
+    pub static LAST: RefCell<Option<BadToken>> = const { RefCell::new(None) };
+}
+
+/// Called just before the panic. `found` is empty at the end of input.
+pub(crate) fn note(wanted: &str, found: &[u8]) {
+    let token = BadToken {
+        wanted: wanted.to_owned(),
+        found: (!found.is_empty()).then(|| String::from_utf8_lossy(found).into_owned()),
+    };
+    LAST.with(|last| last.replace(Some(token)));
+}
