@@ -1,7 +1,8 @@
 //! The fifth stage: compares an output with the expected one, in constant memory.
 //!
-//! Blanks at the ends of lines and blank lines at the end are ignored. Texts that differ in other
-//! blanks only are a presentation error; texts whose tokens differ are a wrong answer.
+//! Blanks at the ends of lines and blank lines at the end are ignored, and a line break counts as
+//! one space. Texts that differ in other blanks only are a presentation error; texts whose tokens
+//! differ are a wrong answer.
 
 mod excerpt;
 mod tidy;
@@ -165,7 +166,7 @@ fn first_mismatch(
             }));
         }
         has_differed |= !is_same;
-        if wrong_gap.is_none() && wanted.gap.shape != found.gap.shape {
+        if wrong_gap.is_none() && !wanted.gap.allows(&found.gap) {
             // Within one line, the gaps part at their start; across lines, at the indentation.
             let same_line = wanted.gap.shape.newlines == found.gap.shape.newlines;
             let place = |token: &Token| match same_line {

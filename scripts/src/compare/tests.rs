@@ -15,17 +15,52 @@ fn verdict(expected: &str, printed: &str, tolerance: Option<f64>) -> &'static st
     }
 }
 
+/// Whether the blanks `printed` may stand for the `expected` ones, between two tokens.
+fn is_allowed(expected: &str, printed: &str) -> bool {
+    let trimmed =
+        |gap: &str| "\n".repeat(gap.matches('\n').count()) + gap.rsplit('\n').next().unwrap();
+    let flat = |gap: &str| gap.replace("\r\n", " ").replace('\n', " ");
+    trimmed(expected) == trimmed(printed) || flat(&trimmed(expected)) == flat(printed)
+}
+
 /// The rule, as the manual words it.
 fn naive_verdict(expected: &str, printed: &str) -> &'static str {
-    fn lines(text: &str) -> Vec<&str> {
-        text.trim_end().lines().map(str::trim_end).collect()
+    fn gaps(text: &str) -> impl Iterator<Item = &str> {
+        let mut gaps = text.trim_end().split(|it: char| !it.is_whitespace());
+        let first = gaps.next().into_iter();
+        first.chain(gaps.filter(|gap| !gap.is_empty()))
     }
-    if lines(expected) == lines(printed) {
+    let has_the_words = expected.split_whitespace().eq(printed.split_whitespace());
+    if has_the_words
+        && gaps(expected)
+            .zip(gaps(printed))
+            .all(|(a, b)| is_allowed(a, b))
+    {
         "AC"
-    } else if expected.split_whitespace().eq(printed.split_whitespace()) {
+    } else if has_the_words {
         "PE"
     } else {
         "WA"
+    }
+}
+
+#[test]
+fn the_judges_known_verdicts_are_ours() {
+    for (expected, printed, wanted) in [
+        ("85\n8\n", "85 8\n", "AC"),
+        ("85 \r\n8\n", "85 8\n", "AC"),
+        ("0 0 2\n", "0\n0\n2\n", "AC"),
+        ("0 0 2\n", "0\r\n0\r\n2\r\n", "AC"),
+        ("4 5\n5 -3\n-7\n", "4 5 \n5 -3 -7\n", "AC"),
+        ("1 2\n", "1 \n2\n", "PE"),
+        ("2\n", "\n2\n", "PE"),
+        ("1 2\n", "1  2\n", "PE"),
+        ("1\n2\n", "1\n\n2\n", "PE"),
+        ("1\n2\n", "1\t2\n", "PE"),
+    ] {
+        for tolerance in [None, Some(1e-9)] {
+            assert_eq!(verdict(expected, printed, tolerance), wanted, "{printed:?}");
+        }
     }
 }
 
@@ -72,7 +107,8 @@ fn tolerance_is_absolute_or_relative_and_only_for_numbers() {
         ("1e999", "inf", "WA"),
         ("YES 1", "NO 1", "WA"),
         ("1 2", "1", "WA"),
-        ("1 2", "1.0\n2.0", "PE"),
+        ("1 2", "1.0\n2.0", "AC"),
+        ("1 2", "1.0  2.0", "PE"),
     ] {
         assert_eq!(
             verdict(expected, printed, Some(1e-3)),
@@ -218,7 +254,7 @@ fn naive_sentence(expected: &str, printed: &str, is_loose: bool) -> Option<Strin
         (None, None) => {
             let (wanted, found, start) = pairs()
                 .map(|(a, b)| (&expected[a.0..a.1], &printed[b.0..b.1], b.0))
-                .find(|(wanted, found, _)| trimmed(wanted) != trimmed(found))?;
+                .find(|(wanted, found, _)| !is_allowed(wanted, found))?;
             let indentation = found.rfind('\n').filter(|_| line(wanted) == line(found));
             let at = place(start + indentation.map_or(0, |newline| newline + 1));
             format!("the words are right, but the blanks differ at {at}")

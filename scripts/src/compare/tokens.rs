@@ -25,6 +25,22 @@ pub struct Gap {
     pub last_line_offset: u64,
     pub is_empty: bool,
     pub shape: Shape,
+    /// A hash of its blanks, with a space for each line break.
+    flat: u64,
+    /// The same without the blanks at the ends of its lines.
+    flat_trimmed: u64,
+}
+
+impl Gap {
+    /// Whether the judge takes `printed` for this expected gap. It ignores blanks at the ends of
+    /// lines, or it counts a line break as one space, but not both at once.
+    pub fn allows(&self, printed: &Self) -> bool {
+        self.shape == printed.shape || self.flat_trimmed == printed.flat
+    }
+}
+
+fn hashed(hash: u64, byte: u8) -> u64 {
+    (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
 }
 
 /// What is left of a gap without the blanks at the ends of its lines.
@@ -78,8 +94,9 @@ impl<Source: BufRead> Tokens<Source> {
             offset: self.offset,
             last_line_offset: self.offset,
             is_empty: true,
-            shape: Shape::default(),
+            ..Gap::default()
         };
+        let (mut flat_before_cr, mut flat_breaks) = (0, 0);
         while let Some(&byte) = self.source.fill_buf()?.first()
             && byte.is_ascii_whitespace()
         {
@@ -89,8 +106,15 @@ impl<Source: BufRead> Tokens<Source> {
             let Shape { newlines, blanks } = &mut gap.shape;
             if byte == b'\n' {
                 (*newlines, *blanks, gap.last_line_offset) = (*newlines + 1, 0, self.offset);
+                flat_breaks = hashed(flat_breaks, b' ');
+                (gap.flat, gap.flat_trimmed) = (hashed(flat_before_cr, b' '), flat_breaks);
             } else {
-                *blanks = (*blanks ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+                *blanks = hashed(*blanks, byte);
+                gap.flat = hashed(gap.flat, byte);
+                gap.flat_trimmed = hashed(gap.flat_trimmed, byte);
+            }
+            if byte != b'\r' {
+                flat_before_cr = gap.flat;
             }
         }
         Ok(gap)
