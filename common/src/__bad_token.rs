@@ -1,6 +1,6 @@
 //! Tells testkit that a panic is a reader's, and about which token. No solution carries this.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 /// A token that a reader could not take.
 pub struct BadToken {
@@ -12,6 +12,8 @@ pub struct BadToken {
 thread_local! {
     /// The token that this thread's reader panicked on, until testkit takes it.
     pub static LAST: RefCell<Option<BadToken>> = const { RefCell::new(None) };
+    /// Whether NaN and infinity are bad tokens, as they are in an output that is being judged.
+    pub static WANTS_FINITE: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Called just before the panic. `found` is empty at the end of input.

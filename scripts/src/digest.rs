@@ -1,6 +1,8 @@
 //! Short names for values and for the states of files, by which caches notice a change.
 
+use std::fs::File;
 use std::hash::Hash;
+use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
 use xxhash_rust::xxh3::Xxh3;
@@ -20,6 +22,20 @@ pub fn digest<Part: AsRef<[u8]>>(parts: impl IntoIterator<Item = Part>) -> Strin
         hasher.update(part.as_ref());
     }
     format!("{:032x}", hasher.digest128())
+}
+
+/// Changes whenever the bytes of the file at `path` do. It may be of any size.
+pub fn of_file(path: &Path) -> io::Result<String> {
+    let (mut file, mut hasher) = (
+        BufReader::with_capacity(1 << 16, File::open(path)?),
+        Xxh3::new(),
+    );
+    while let block @ [_, ..] = file.fill_buf()? {
+        hasher.update(block);
+        let length = block.len();
+        file.consume(length);
+    }
+    Ok(format!("{:032x}", hasher.digest128()))
 }
 
 /// Changes whenever the file at `path` is written, replaced or removed, without reading it.

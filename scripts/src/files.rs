@@ -107,6 +107,14 @@ pub fn write_atomically(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     write_atomically_from(folder_of(&path), &path, contents.as_ref())
 }
 
+/// Like [`write_atomically`], but leaves a file alone that holds `text` already.
+pub(crate) fn write_if_changed(path: &Path, text: &str) -> Result<()> {
+    match fs::read(path).is_ok_and(|old| old == text.as_bytes()) {
+        true => Ok(()),
+        false => write_atomically(path, text),
+    }
+}
+
 /// Like [`write_atomically`], for a `path` that is no link. A kill can leave a temporary file only
 /// in the folder `drafts`, which is on the same disk.
 pub(crate) fn write_atomically_from(drafts: &Path, path: &Path, contents: &[u8]) -> Result<()> {

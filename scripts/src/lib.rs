@@ -5,22 +5,27 @@
 //! [`build`] joins the first three, so every command works on the very file that is submitted,
 //! and [`judge`] joins that to the next two. [`intake`] brings problems into a workspace.
 
+mod advice;
 pub mod build;
 pub mod bundle;
 mod carried;
 pub mod cli;
 pub mod compare;
 pub mod compile;
+mod corpus;
 mod depfile;
 mod digest;
 pub mod files;
+mod helpers;
 mod inputs;
 pub mod intake;
 pub mod judge;
 pub mod parallel;
 pub mod platform;
+mod released;
 pub mod report;
 pub mod run;
 mod session;
+mod stress;
 pub mod watch;
 pub mod workspace;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{LazyLock, mpsc};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread;
 
 /// More programs than this at once would slow each other down, and crowd the memory.
@@ -32,7 +32,8 @@ pub fn in_order<Output: Send, Stop>(
     }
     let next = AtomicUsize::new(0);
     thread::scope(|scope| {
-        let (sender, results) = mpsc::channel();
+        // While `receive` is busy, the workers do not run far ahead of it.
+        let (sender, results) = mpsc::sync_channel(MOST_WORKERS);
         let start_worker = |_: &usize| {
             let (sender, next, job) = (sender.clone(), &next, &job);
             let work = move || loop {
@@ -69,6 +70,37 @@ fn in_order_alone<Output, Stop>(
     receive: impl FnMut(Output) -> ControlFlow<Stop>,
 ) -> Option<Stop> {
     (0..count).map(job).try_for_each(receive).break_value()
+}
+
+/// Locks `mutex`. A panic on another thread ends the program anyway.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Values that are each made once, when first needed, by whichever thread asks first.
+#[derive(Debug)]
+pub(crate) struct Memo<Key, Value>(Mutex<BTreeMap<Key, Arc<Mutex<Option<Value>>>>>);
+
+impl<Key, Value> Default for Memo<Key, Value> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<Key: Ord, Value: Clone> Memo<Key, Value> {
+    /// The value for `key`. An error from `make` is not kept.
+    pub fn get<Error>(
+        &self,
+        key: Key,
+        make: impl FnOnce() -> Result<Value, Error>,
+    ) -> Result<Value, Error> {
+        let slot = Arc::clone(lock(&self.0).entry(key).or_default());
+        let mut slot = lock(&slot);
+        match &*slot {
+            Some(value) => Ok(value.clone()),
+            None => Ok(slot.insert(make()?).clone()),
+        }
+    }
 }
 
 #[cfg(test)]

@@ -171,6 +171,10 @@ impl Readable for f32 {
 #[track_caller]
 fn parse_float<T: std::str::FromStr + Copy + Into<f64>>(token: Token) -> T {
     let value: T = token.parse();
+    #[cfg(feature = "__testkit")]
+    if !value.into().is_finite() && crate::__bad_token::WANTS_FINITE.with(|flag| flag.get()) {
+        token.reject(std::any::type_name::<T>());
+    }
     if value.into().is_infinite() && token.bytes().iter().any(u8::is_ascii_digit) {
         token.reject(std::any::type_name::<T>());
     }

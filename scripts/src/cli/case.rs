@@ -1,22 +1,20 @@
 //! `baek case`.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{IsTerminal, stdin};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
 use super::Status;
-use crate::build::Builder;
 use crate::intake::case::{self, CaseName};
-use crate::report::{self, Bar};
-use crate::workspace::{Problem, ProblemId, Role, Trial, Workspace};
-use crate::{files, judge};
+use crate::workspace::{Case, ProblemId};
+use crate::{report, session};
 
 const EXAMPLES: &str = "\
 Examples:
   baek case 1000                        Paste the input, then the expected output
-  baek case 1000 board < input.txt      Save it as board.in, with no expected output
+  baek case 1000 board < input.txt      Save it as board.in; a reference gives its answer
   echo 9 9 | baek case 1000 --expect 18
   baek case 1000 big --generate 100     Save one of the generator's largest inputs";
 
@@ -52,8 +50,11 @@ pub fn run(args: &Args) -> Result<Status> {
     };
 
     let input = if let Some(size) = args.generate {
-        let seed = super::seed_or_random(args.seed);
-        generated(&workspace, &problem, Trial { seed, size }, &mut expected)?
+        let call = (super::seed_or_random(args.seed), size);
+        let (input, answer) =
+            session::generate_case(&workspace, &problem, call, expected.is_none())?;
+        expected = expected.or(answer);
+        input
     } else if stdin().is_terminal() {
         // A taken name is refused before anything is pasted in vain.
         case::free_path(folder, name)?;
@@ -67,37 +68,17 @@ pub fn run(args: &Args) -> Result<Status> {
         case::read(stdin()).context("cannot read the input")?
     };
     let path = case::store(folder, name, &input, expected.as_deref())?;
-    report::intake::case_saved(workspace.relative(&path), expected.is_some());
-    Ok(Status::Success)
-}
-
-/// The input of `trial`. The reference is asked for the answer, unless one is `expected` already.
-fn generated(
-    workspace: &Workspace,
-    problem: &Problem,
-    trial: Trial,
-    expected: &mut Option<String>,
-) -> Result<String> {
-    if Role::Generator.source(problem)?.is_none() {
-        let starter = judge::stress::offer_starter(problem, Role::Generator)?;
-        bail!(
-            "problem {} has no generator; write generator.rs, .py or .cpp, starting from {}",
-            problem.id,
-            workspace.relative(&starter).display()
-        );
-    }
-    let _bar = Bar::start("Generating");
-    let wants_answer = expected.is_none();
-    let made = judge::generate(&Builder::new(workspace)?, problem, trial, wants_answer)?;
-    let text = |path: &PathBuf| -> Result<String> {
-        let text = files::decode(&fs::read(path)?).map(String::from);
-        text.with_context(|| format!("cannot save what `{trial}` led to"))
+    let saved = Case {
+        name: path.file_stem().unwrap_or_default().display().to_string(),
+        expected: expected.is_some().then(|| path.with_extension("out")),
+        input: path,
     };
-    *expected = expected
-        .take()
-        .or(made.expected.as_ref().map(text).transpose()?);
-    report::intake::generated(trial, made.bytes);
-    text(&made.input)
+    let has_expected = match args.generate {
+        Some(_) => expected.is_some(),
+        None => session::complete_case(&workspace, &problem, &saved),
+    };
+    report::intake::case_saved(workspace.relative(&saved.input), has_expected);
+    Ok(Status::Success)
 }
 
 fn read_file(path: &Path) -> Result<String> {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Status;
+use crate::corpus::Corpus;
 use crate::intake::import;
 use crate::report::{self, Bar};
 
@@ -28,6 +29,9 @@ pub fn run(args: &Args) -> Result<Status> {
     let workspace = super::current_workspace()?;
     // A wrong setting is one error, and not one for each solution.
     workspace.new_problem_dependencies()?;
+    if let Err(error) = Corpus::of(&workspace) {
+        report::warning(format_args!("{error:#}"));
+    }
     let mut bar = Bar::start("Looking for solutions");
     let archive = import::scan(&workspace, &args.dir)?;
     report::intake::left_behind(&archive.root, &archive.strays);

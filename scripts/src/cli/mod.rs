@@ -131,7 +131,9 @@ fn mention_update(workspace: &Workspace) {
 
 /// Starts or refreshes a problem, and tells how that went.
 fn start(workspace: &Workspace, task: &Task) -> Result<()> {
-    report::intake::started(task, &intake::scaffold::start(workspace, task)?);
+    let (task, gap) = intake::corpus::complete(workspace, task.clone());
+    report::intake::started(&task, &intake::scaffold::start(workspace, &task)?);
+    gap.iter().for_each(|gap| report::corpus::gap(task.id, gap));
     intake::editor::show_helpers(workspace, &[task.id]);
     Ok(())
 }

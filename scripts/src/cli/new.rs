@@ -10,7 +10,7 @@ use crate::report;
 
 const EXAMPLES: &str = "\
 Examples:
-  baek new 1000                   A crate from the template
+  baek new 1000                   A crate, with the limits and samples that the corpus has
   baek new ~/Downloads/1000.html  With the title, limits and samples of a page that you saved
   baek new task.json              The same, from Competitive Companion's JSON
 

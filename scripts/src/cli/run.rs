@@ -40,7 +40,7 @@ pub fn run(args: &Args) -> Result<Status> {
         profile,
         print: report::relayed,
     };
-    let outcome = attached.run(&super::current_dir()?, || report::running(&problem))?;
-    report::ran(&problem, &outcome);
-    Ok(outcome.verdict.into())
+    let judgement = attached.run(&super::current_dir()?, || report::running(&problem))?;
+    report::ended(&problem, &judgement);
+    Ok(judgement.verdict.into())
 }

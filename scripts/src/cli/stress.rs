@@ -1,28 +1,26 @@
 //! `baek stress`.
 
-use anyhow::{Result, anyhow};
+use std::path::PathBuf;
+
+use anyhow::Result;
 
 use super::Status;
 use crate::build::Builder;
-use crate::judge::Solution;
-use crate::judge::stress::{self, Hunt, Pace, Plan};
-use crate::report::{self, Bar};
-use crate::session;
-use crate::workspace::{Problem, ProblemId, Profile, Role, Workspace};
+use crate::session::Stress;
+use crate::workspace::ProblemId;
 
-/// The most inputs that a hunt against the clock tries.
-const USUAL_RUNS: u32 = 1000;
-
-/// Try generated inputs up to the largest, and save the smallest that fails as a case
+/// Try many inputs up to the largest, and save the smallest that fails as a case
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
-It needs a generator in testcases/ID, and writes a starter file if there is none. With that alone
-it looks for RE, TLE, MLE and overflow. A reference, a checker or an interactor adds WA.
+With `corpus` set, the inputs and the answers come from testcase.ac's data. Otherwise it needs a
+generator in testcases/ID, and writes a starter file if there is none. With a generator alone it
+looks for RE, TLE, MLE and overflow. A reference, a checker or an interactor adds WA.
 
 Examples:
-  baek stress 17613                     from tiny inputs to the largest, in about half a minute
-  baek stress 17613 --runs 50000        a longer hunt
-  baek stress 17613 --runs 99 --seed 7  the same inputs every time")]
+  baek stress 17613                      from tiny inputs to the largest, in about half a minute
+  baek stress 17613 --runs 50000         a longer search
+  baek stress 17613 --runs 99 --seed 7   the same inputs every time
+  baek stress 17613 --reference old.cpp  against a solution that you have elsewhere")]
 pub struct Args {
     /// The problem's number; inside its folder, leave it out
     id: Option<ProblemId>,
@@ -33,56 +31,22 @@ pub struct Args {
     /// The seed of the first input; without it, a random one
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
+    /// Take the answers from this program alone: a .rs, .py, .cpp or .c file
+    #[arg(long, value_name = "FILE")]
+    reference: Option<PathBuf>,
+    /// Use only this generator; `validator` names the inputs drawn from the validator
+    #[arg(long, value_name = "NAME")]
+    generator: Option<String>,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
     let workspace = super::current_workspace()?;
     let problem = super::chosen_problem(&workspace, args.id)?;
-    report::doubts(&workspace, &problem, &[]);
-    let missing = stress::missing_helpers(&problem)?;
-    if missing.contains(&Role::Generator) || missing.contains(&Role::Interactor) {
-        report::error(&anyhow!("problem {} cannot be stressed yet", problem.id));
-        offer_starters(&workspace, &problem, &missing)?;
-        return Ok(Status::Trouble);
-    }
-
-    let mut bar = Bar::start("Compiling");
-    let builder = Builder::new(&workspace)?;
-    let solution = Solution::build(&builder, &problem, Profile::Judge)?;
-    report::build(&solution.build);
-    let Some(program) = &solution.program else {
-        return Ok(Status::Rejected);
-    };
-    let plan = Plan {
-        runs: args.runs.unwrap_or(USUAL_RUNS) as usize,
+    let stress = Stress {
+        runs: args.runs.map(|runs| runs as usize),
         seed: super::seed_or_random(args.seed),
+        reference: args.reference.as_deref(),
+        generator: args.generator.as_deref(),
     };
-    let plan = (plan, args.runs.map_or(Pace::Timed, |_| Pace::Patient));
-    let show = |progress| report::stress::progress(&mut bar, progress);
-    let interrupted = report::stress::interrupted;
-    let expedition = stress::explore(&builder, &problem, program, plan, show, interrupted)?;
-    report::stress::explored(&workspace, &problem, plan, &expedition);
-    if expedition.checker_accepts_nonsense {
-        report::checker_accepts_nonsense(&problem);
-    }
-    Ok(match &expedition.hunt {
-        Hunt::Passed { .. } => {
-            offer_starters(&workspace, &problem, &missing)?;
-            Status::Success
-        }
-        Hunt::Broken(..) => Status::Trouble,
-        Hunt::Found(finding) => {
-            let (profile, outcome) = finding.as_seen();
-            let cases = [(&finding.case, &outcome)];
-            session::advise(&builder, &problem, &solution.build, profile, cases);
-            Status::Rejected
-        }
-    })
-}
-
-fn offer_starters(workspace: &Workspace, problem: &Problem, roles: &[Role]) -> Result<()> {
-    for &role in roles {
-        report::stress::missing(workspace, role, &stress::offer_starter(problem, role)?);
-    }
-    Ok(())
+    stress.run(&Builder::new(&workspace)?, &problem)
 }

@@ -7,7 +7,7 @@ use crate::build::{Builder, Submission};
 use crate::intake::submit_link;
 use crate::platform::desktop;
 use crate::report::{self, submit::Handover};
-use crate::session::test_problem;
+use crate::session::rehearse;
 use crate::workspace::{Problem, ProblemId, Workspace};
 
 const EXAMPLES: &str = "\
@@ -69,12 +69,15 @@ fn submit(workspace: &Workspace, id: ProblemId, args: &Args) -> Result<Status> {
 
 /// Tests the solution. Under `--force`, cases that cannot be judged leave it merely compiled.
 fn test(builder: &Builder, problem: &Problem, force: bool) -> Result<(Submission, Status)> {
-    match test_problem(builder, problem) {
-        Ok((tested, status)) => {
-            if tested.cases.is_empty() && status == Status::Success {
+    match rehearse(builder, problem) {
+        Ok(tested) => {
+            if !tested.has_cases && tested.status == Status::Success {
                 report::submit::untested(problem.id);
             }
-            Ok((tested.build.into(), status))
+            if tested.has_corpus_inputs && tested.status == Status::Success {
+                report::corpus::has_data(problem.id);
+            }
+            Ok((tested.build.into(), tested.status))
         }
         Err(error) if force => {
             let submission = Submission::despite(error).or_else(|error| {

@@ -14,8 +14,8 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use tokens::{Token, Tokens};
 
 pub use excerpt::{Excerpt, Preview};
-pub(crate) use tidy::is_text;
 pub use tidy::{Author, tidy};
+pub(crate) use tidy::{is_text, without_last_blanks};
 
 const BUFFER_BYTES: usize = 64 << 10;
 
@@ -39,12 +39,12 @@ pub fn compare<Text: Read + Seek>(
     Ok(explain(expected, printed, tolerance)?.map(|(difference, _)| difference))
 }
 
-/// Like [`compare`], with a sentence that tells what is wrong.
+/// Like [`compare`], and tells what is wrong.
 pub(crate) fn explain<Text: Read + Seek>(
     expected: Text,
     printed: Text,
     tolerance: Option<f64>,
-) -> io::Result<Option<(Difference, String)>> {
+) -> io::Result<Option<(Difference, Fault)>> {
     let mut expected = BufReader::with_capacity(BUFFER_BYTES, expected);
     let mut printed = BufReader::with_capacity(BUFFER_BYTES, printed);
     let start = identical_start(&mut expected, &mut printed)?;
@@ -63,8 +63,7 @@ pub(crate) fn explain<Text: Read + Seek>(
         expected: Excerpt::around(&mut expected, mismatch.expected_offset)?,
         printed: Excerpt::around(&mut printed, mismatch.printed_offset)?,
     };
-    let sentence = mismatch.fault.sentence(&difference);
-    Ok(Some((difference, sentence)))
+    Ok(Some((difference, mismatch.fault)))
 }
 
 /// The length of a start that both texts share, up to the end of a token. Most outputs
@@ -94,7 +93,7 @@ fn identical_start(left: &mut impl BufRead, right: &mut impl BufRead) -> io::Res
 
 /// What is wrong with an output.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Fault {
+pub(crate) enum Fault {
     Empty,
     OnlyBlanks,
     TooShort,
@@ -104,28 +103,6 @@ enum Fault {
     /// A token, after other blanks or a number that was near enough.
     LaterToken,
     Blanks,
-}
-
-impl Fault {
-    fn sentence(self, difference: &Difference) -> String {
-        let Difference {
-            expected, printed, ..
-        } = difference;
-        let place = format!("line {}, column {}", printed.line, printed.column);
-        let elsewhere = match expected.line == printed.line {
-            true => String::new(),
-            false => format!("; the expected word is on line {}", expected.line),
-        };
-        match self {
-            Self::Empty => "nothing was printed".to_owned(),
-            Self::OnlyBlanks => "only blanks were printed".to_owned(),
-            Self::TooShort => format!("the output ends too soon, at {place}{elsewhere}"),
-            Self::TooLong => format!("the output should have ended before {place}"),
-            Self::FirstDifference => format!("the first difference is at {place}"),
-            Self::LaterToken => format!("the first wrong word differs at {place}{elsewhere}"),
-            Self::Blanks => format!("the words are right, but the blanks differ at {place}"),
-        }
-    }
 }
 
 struct Mismatch {

@@ -293,7 +293,9 @@ fn every_explanation_is_the_one_that_a_plain_model_gives() {
             Cursor::new(&printed),
             is_loose.then_some(0.0),
         );
-        let found = found.unwrap().map(|(_, sentence)| sentence);
+        let found = found
+            .unwrap()
+            .map(|(place, fault)| crate::report::difference_in_words(fault, &place));
         let ends = (&expected[start.len()..], &printed[start.len()..]);
         assert_eq!(
             found,

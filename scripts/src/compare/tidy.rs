@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
+use std::mem::take;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -40,6 +41,22 @@ pub fn tidy(path: &Path, author: Author, spare: PathBuf) -> Result<PathBuf> {
         Ok(spare.clone())
     };
     work().with_context(|| format!("cannot use {}", path.display()))
+}
+
+/// Copies `path` to `target` without blanks at the ends of lines, or blank lines at the end.
+/// Tells whether there were any.
+pub(crate) fn without_last_blanks(path: &Path, target: &Path) -> io::Result<bool> {
+    let (mut copy, mut blank_lines) = (BufWriter::new(File::create(target)?), 0);
+    for line in BufReader::new(File::open(path)?).split(b'\n') {
+        match line?.trim_ascii_end() {
+            [] => blank_lines += 1,
+            line => {
+                copy.write_all(&[&b"\n".repeat(take(&mut blank_lines)), line, b"\n"].concat())?
+            }
+        }
+    }
+    copy.flush()?;
+    Ok(target.metadata()?.len() != path.metadata()?.len())
 }
 
 /// Whether [`tidy`] makes UTF-8 of a person's file. UTF-16 with no mark shows by its zeros.

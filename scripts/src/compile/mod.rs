@@ -5,6 +5,7 @@ mod cpp;
 mod cross;
 mod headers;
 mod messages;
+mod precompiled;
 mod symbols;
 mod testkit;
 mod toolchain;
@@ -25,6 +26,7 @@ use cache::Cache;
 use toolchain::Toolchain;
 
 pub use crate::workspace::Profile;
+pub(crate) use cpp::CppOptions;
 pub(crate) use messages::{Cause, FILE_NAME, Level, Mark, Message, Span};
 pub(crate) use symbols::{Purpose, SourceFile, Symbols};
 

@@ -1,13 +1,14 @@
 //! Keeps the list through which rust-analyzer finds the Rust helpers.
 //!
 //! To the editor, each helper is a module of the package in `testcases`. A problem is listed with
-//! all four, so that one is understood from the moment that it is created.
+//! the plain name of each role, so that such a file is understood from the moment it is created.
 
 use std::fs;
 
 use super::shipped::{EDITOR_FOLDER, HELPERS_MANIFEST};
 use crate::files;
-use crate::workspace::{ProblemId, Role, Workspace};
+use crate::helpers::{Language, Role, helpers_among};
+use crate::workspace::{Listing, ProblemId, Workspace};
 
 /// Each costs the editor some time, so past this many the earliest make room.
 const MOST_PROBLEMS: usize = 300;
@@ -23,10 +24,13 @@ pub fn show_helpers(workspace: &Workspace, ids: &[ProblemId]) {
     let list = fs::read_to_string(&file).unwrap_or_default();
     let mut lines = Vec::from_iter(list.lines().filter(|line| line.starts_with("#[path")));
     let wanted = ids.iter().filter(|&&id| workspace.problem_dir(id).is_dir());
-    let mut new = Vec::from_iter(wanted.map(|&id| entry(id)));
+    let mut new = Vec::from_iter(wanted.map(|&id| entry(workspace, id)));
     new.drain(..new.len().saturating_sub(MOST_PROBLEMS));
     new.retain(|line| !lines.contains(&line.as_str()));
     if !new.is_empty() {
+        // A problem that has gained a helper is listed anew.
+        let folder_of = |line: &str| line.split_once(']').map(|(start, _)| start.to_owned());
+        lines.retain(|old| new.iter().all(|line| folder_of(line) != folder_of(old)));
         lines.extend(new.iter().map(String::as_str));
         let kept = &lines[lines.len().saturating_sub(MOST_PROBLEMS)..];
         let _ = files::write_atomically(&file, format!("{HEADER}{}\n", kept.join("\n")));
@@ -38,8 +42,8 @@ pub fn show_all_helpers(workspace: &Workspace) {
     let mut ids = workspace.problem_ids().unwrap_or_default();
     ids.retain(|&id| {
         let has = |name: String| workspace.cases_dir(id).join(name).exists();
-        let mut roles = Role::ALL.iter();
-        roles.any(|role| has(format!("{role}.rs")) || has(format!("{role}.todo")))
+        !rust_helpers(workspace, id).is_empty()
+            || Role::WRITTEN.iter().any(|role| has(format!("{role}.todo")))
     });
     show_helpers(workspace, &ids);
 }
@@ -56,10 +60,29 @@ pub fn is_left_out(workspace: &Workspace) -> bool {
 }
 
 /// With a `path`, a helper finds its own modules beside it, as the root of a crate does.
-fn entry(id: ProblemId) -> String {
-    let helpers = Role::ALL.map(|role| format!("#[path = \"{role}.rs\"] mod {role};"));
+fn entry(workspace: &Workspace, id: ProblemId) -> String {
+    let mut modules = Vec::from(Role::WRITTEN.map(|role| (format!("{role}.rs"), role.to_string())));
+    for file in rust_helpers(workspace, id) {
+        if modules.iter().all(|(known, _)| *known != file) {
+            modules.push((file, format!("helper{}", modules.len())));
+        }
+    }
+    let modules = modules
+        .iter()
+        .map(|(file, name)| format!("#[path = {file:?}] mod {name};"));
     format!(
         "#[path = \"../{id}\"] mod p{id} {{ {} }}",
-        helpers.join(" ")
+        Vec::from_iter(modules).join(" ")
     )
+}
+
+/// The names of the Rust helpers in `testcases/ID`.
+fn rust_helpers(workspace: &Workspace, id: ProblemId) -> Vec<String> {
+    let folder = workspace.cases_dir(id);
+    let files = Listing::of(&folder, &|_| false).unwrap_or_default().files;
+    let helpers = helpers_among(&folder, &files)
+        .unwrap_or_default()
+        .into_iter();
+    let sources = helpers.filter(|(_, source)| Language::of(source) == Some(Language::Rust));
+    Vec::from_iter(sources.filter_map(|(_, source)| Some(source.file_name()?.to_str()?.to_owned())))
 }

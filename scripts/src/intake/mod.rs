@@ -5,6 +5,7 @@
 
 pub mod case;
 pub mod companion;
+pub(crate) mod corpus;
 pub(crate) mod editor;
 mod folder;
 pub mod import;

@@ -11,10 +11,9 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use same_file::Handle;
 
-use super::outcome::panic_place;
-use super::program::{BACKTRACE_BYTES, Program, Solution};
-use super::reruns::backtrace_after;
-use super::{Judge, Outcome, Verdict};
+use super::ending::panic_place;
+use super::program::{BACKTRACE_BYTES, Program, Solution, backtrace_after};
+use super::{Ending, Judge, Judgement};
 use crate::build::{Builder, Places};
 use crate::compile::Purpose;
 use crate::run::{self, Limits, Run, Scratch};
@@ -42,7 +41,7 @@ impl Attached<'_> {
     ///
     /// A backtrace, if `RUST_BACKTRACE` asks for one, needs a build with line tables. That runs
     /// only after a panic if the input can be read again, and else in the judged program's place.
-    pub fn run(&self, folder: &Path, announce: impl FnOnce()) -> Result<Outcome> {
+    pub fn run(&self, folder: &Path, announce: impl FnOnce()) -> Result<Judgement> {
         let style = env::var_os("RUST_BACKTRACE").filter(|style| style != "0");
         let (traced, replay) = match (style, Replay::of_our_input()) {
             (None, _) => (None, None),
@@ -76,8 +75,7 @@ impl Attached<'_> {
         if run.stderr.contains(BACKTRACE_TITLE) && panic_place(&run.stderr).is_some() {
             limits.memory_bytes += spare_bytes;
         }
-        let outcome = Outcome::of_fault(&run, limits).unwrap_or(Outcome::new(Verdict::Ran, ""));
-        Ok(outcome.with_run(run))
+        Ok(Judgement::of_ending(Ending::of(&run, limits)).with_run(run))
     }
 
     fn traced(&self, purpose: Purpose, style: OsString) -> Result<Program> {

@@ -1,53 +1,53 @@
-//! Judges one input: runs the solution, then asks the interactor, the checker or the comparison.
+//! The one path from an input to a verdict. `test`, `submit` and `stress` all take it.
+//!
+//! [`Judge::look`] validates the input, runs the solution and rules on its output. If that is a
+//! failure, [`Judge::settle`] checks the helpers, and only then lets it stand.
 
 use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
-use super::checker::Checker;
-use super::helper::{OUTPUT_LIMIT_BYTES, helper_limits, ruling};
-use super::program::Program;
+use super::checker::ruling;
+use super::programs::OUTPUT_LIMIT_BYTES;
+use super::references::Answer;
 use super::turns::{alone, beside_others};
-use super::{Evidence, Outcome, Verdict};
-use crate::build::Builder;
-use crate::compare::{Author, Preview, explain, tidy};
-use crate::parallel;
+use super::{
+    Broken, Ending, Evidence, Fault, Input, Judgement, Jury, Note, Program, Reason, Source,
+    Unanswered, Variant, Verdict,
+};
+use crate::compare::Preview;
+use crate::helpers::{Helper, Origin, Role};
 use crate::run::{self, Limits, Scratch, Stop};
-use crate::workspace::{Problem, Role};
+use crate::workspace::{Case, Problem};
+use crate::{digest, parallel};
 
 /// Assumed: the judge stops an output that is this much longer than twice the expected one.
 const OUTPUT_SLACK_BYTES: u64 = 64 << 10;
 /// The most memory that the cases of one problem may take together, by their limits.
 const MEMORY_BUDGET_MB: u64 = 4096;
 
+/// Two runs of a program differ in their memory by less than this.
+const MEMORY_MARGIN_BYTES: u64 = 2 << 20;
+
 /// A solution, with all that is needed to judge it. Threads may share it.
 #[derive(Debug)]
 pub struct Judge<'a> {
-    pub(super) problem: &'a Problem,
-    solution: &'a Program,
-    pub(super) checker: Option<Checker>,
-    interactor: Option<Program>,
-    pub(super) scratch_home: PathBuf,
+    pub(crate) jury: &'a Jury<'a>,
+    pub(super) solution: &'a Program,
+    limits: Limits,
     /// Whether a run had to be stopped for its time even with the machine to itself.
     is_slow_alone: AtomicBool,
 }
 
-/// The clean files of one case, and a folder to work in. The input and the expected output may be
-/// the user's own files, so programs get only copies of them.
-struct Files {
-    input: PathBuf,
-    expected: Option<PathBuf>,
+/// A run of the solution whose output is yet to be ruled on.
+struct Attempt {
+    /// RAN, unless it ended badly or an interactor has ruled.
+    judgement: Judgement,
     output: PathBuf,
     scratch: Scratch,
-}
-
-impl Files {
-    fn checked_by(&self, checker: &Checker) -> Result<Outcome> {
-        checker.check(&self.input, &self.output, self.expected.as_deref())
-    }
 }
 
 impl<'a> Judge<'a> {
@@ -61,170 +61,300 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// Builds the checker and the interactor, where the problem has them.
-    pub(super) fn new(
-        builder: &Builder,
-        problem: &'a Problem,
-        solution: &'a Program,
-    ) -> Result<Self> {
-        if Role::Interactor.is_still_to_do(problem) {
+    /// Builds the user's checker and interactor, where the problem has them.
+    pub(crate) fn new(jury: &'a Jury, solution: &'a Program) -> Result<Self> {
+        let problem = &jury.problem;
+        if jury.helpers.is_still_to_do(Role::Interactor, problem) {
+            let note = Role::Interactor.todo(problem);
             bail!(
                 "problem {} is interactive, and needs an interactor; see {}",
                 problem.id,
-                builder
-                    .workspace
-                    .relative(&Role::Interactor.todo(problem))
-                    .display()
+                jury.builder.workspace.relative(&note).display()
             );
         }
+        let rulers = [Role::Checker, Role::Interactor].map(|role| jury.helpers.first(role));
+        for helper in rulers
+            .into_iter()
+            .flatten()
+            .filter(|it| it.origin == Origin::User)
+        {
+            jury.helper(helper, Variant::Plain)?;
+        }
         Ok(Self {
-            problem,
+            jury,
             solution,
-            checker: Checker::build(builder, problem)?,
-            interactor: Role::Interactor.build(builder, problem)?,
-            scratch_home: Scratch::home(builder.workspace),
+            limits: Self::limits(problem),
             is_slow_alone: AtomicBool::new(false),
         })
     }
 
-    /// For inputs that lack the answer which a checker may count on.
-    pub(super) fn without_checker(self) -> Self {
-        Self {
-            checker: None,
-            ..self
+    /// A judge of another build of the solution, which may take `time` and `memory_bytes`.
+    pub(crate) fn of_build<'b>(
+        &'b self,
+        solution: &'b Program,
+        time: Duration,
+        memory_bytes: u64,
+    ) -> Judge<'b> {
+        Judge {
+            jury: self.jury,
+            solution,
+            limits: Limits {
+                time,
+                idle: time + Duration::from_secs(1),
+                memory_bytes,
+                ..self.limits
+            },
+            is_slow_alone: AtomicBool::new(false),
         }
     }
 
-    /// How many cases to run at once.
-    pub(super) fn workers(&self) -> usize {
-        let fitting = (MEMORY_BUDGET_MB / self.problem.memory_limit_mb) as usize;
+    /// How many inputs to judge at once.
+    pub(crate) fn workers(&self) -> usize {
+        let fitting = (MEMORY_BUDGET_MB / self.jury.problem.memory_limit_mb) as usize;
         parallel::workers().min(fitting).max(1)
     }
 
-    /// Judges one input. Programs that run side by side slow each other down, so if the solution
-    /// is late and `runs_beside_others`, it gets a second try alone.
-    pub(super) fn case(
-        &self,
-        input: &Path,
-        expected: Option<&Path>,
-        runs_beside_others: bool,
-    ) -> Result<Outcome> {
-        let outcome = beside_others(|| self.attempt(input, expected))?;
-        let may_be_unfair = |outcome: &Outcome| match outcome.stopped {
-            Some(Stop::Time) => !self.is_slow_alone.load(Ordering::Relaxed),
-            stopped => stopped.is_none(),
-        };
-        if !(outcome.verdict == Verdict::TimeLimit && runs_beside_others && may_be_unfair(&outcome))
-        {
-            return Ok(outcome);
-        }
-        alone(|| {
-            if !may_be_unfair(&outcome) {
-                return Ok(outcome);
+    /// Both steps. A broken helper is the verdict FAIL.
+    pub(crate) fn examine(&self, input: &Input, runs_beside_others: bool) -> Result<Judgement> {
+        self.settle(input, self.look(input, runs_beside_others)?)
+    }
+
+    /// The first step, which may run for many inputs at once.
+    pub(crate) fn look(&self, input: &Input, runs_beside_others: bool) -> Result<Judgement> {
+        let work = || {
+            // A stored input is the user's to choose, and a drawn one has passed the same rules.
+            if !matches!(input.source, Source::Stored) && !input.is_drawn() {
+                self.jury.admit(input)?;
             }
-            let outcome = self.attempt(input, expected)?;
-            self.is_slow_alone
-                .fetch_or(outcome.stopped == Some(Stop::Time), Ordering::Relaxed);
-            Ok(outcome)
+            // A case's answer is left until it is needed, since the reference may take long.
+            if input.case.is_none()
+                && let Answer::Missing(why) = self.jury.answer(input)?
+                && input.is_drawn()
+                && !matches!(why, Unanswered::NoReference | Unanswered::NoChecker)
+            {
+                bail!(input.blame(Fault::BeyondReferences(Some(why))));
+            }
+            self.judge(input, runs_beside_others)
+        };
+        Ok(Broken::sift(work())?.unwrap_or_else(Judgement::from))
+    }
+
+    /// The second step. What it concludes depends on the jury's witnesses, so it is taken in order.
+    pub(crate) fn settle(&self, input: &Input, judgement: Judgement) -> Result<Judgement> {
+        match judgement.blames_solution() {
+            true => {
+                Ok(Broken::sift(self.uphold(input, judgement))?.unwrap_or_else(Judgement::from))
+            }
+            false => Ok(judgement),
+        }
+    }
+
+    fn uphold(&self, input: &Input, mut judgement: Judgement) -> Result<Judgement> {
+        let jury = self.jury;
+        if input.is_drawn() {
+            jury.admit(input)?;
+        }
+        jury.refuse_blank(input)?;
+        if judgement.rests_on_answer()
+            && let Some(first) = input.known_answer()
+        {
+            let confirmed = jury.confirm(input)?;
+            if confirmed.file() != first.file() {
+                judgement = self.judge(input, false)?;
+            }
+            if judgement.verdict == Verdict::PresentationError
+                && matches!(judgement.reason, Reason::Differs(_))
+                && jury.has_loose_blanks(input, &confirmed)?
+            {
+                (judgement.verdict, judgement.reason) = (Verdict::Accepted, Reason::None);
+                (judgement.evidence, judgement.input) = (Evidence::None, None);
+            }
+        }
+        self.pass_over_harmless_panic(&mut judgement);
+        if !judgement.blames_solution() {
+            return Ok(judgement);
+        }
+        let is_over_limit = matches!(judgement.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
+        if input.is_drawn() || (input.is_doubtful() && is_over_limit) {
+            jury.require_within_limits(input, &judgement)?;
+        }
+        let is_unvalidated = matches!(input.source, Source::Stored);
+        if is_unvalidated && !input.case.as_ref().is_some_and(Case::is_sample) {
+            judgement
+                .notes
+                .extend(jury.objection(input)?.map(Note::Illegal));
+        }
+        Ok(judgement)
+    }
+
+    fn judge(&self, input: &Input, runs_beside_others: bool) -> Result<Judgement> {
+        let Attempt {
+            mut judgement,
+            output,
+            scratch,
+        } = self.attempt_fairly(input, runs_beside_others)?;
+        let (jury, output_bytes) = (self.jury, output.metadata()?.len());
+        let needs_ruling = match judgement.verdict {
+            Verdict::Ran => !jury.is_interactive(),
+            verdict => verdict == Verdict::Accepted && jury.checker().is_some(),
+        };
+        if needs_ruling {
+            let answer = jury.answer(input)?;
+            let mut ruled = jury.rule(input, &output, &answer)?;
+            if let Answer::Given(expected) = &answer
+                && ruled.blames_solution()
+                && !jury.is_interactive()
+                && jury.checker().is_some()
+                && jury.rejects_expected(
+                    input,
+                    digest::of_file(expected)? == digest::of_file(&output)?,
+                )?
+            {
+                ruled.notes.push(Note::RejectsExpectedToo);
+            }
+            let reference = answer.reference().filter(|_| input.case.is_some());
+            ruled.notes.extend(reference.cloned().map(Note::AnsweredBy));
+            if jury.is_interactive() {
+                ruled.evidence = judgement.evidence;
+            }
+            (ruled.usage, ruled.stderr) = (judgement.usage, judgement.stderr);
+            judgement = ruled;
+        }
+        scratch.close()?;
+        judgement.bytes = (input.bytes, output_bytes);
+        if judgement.verdict == Verdict::Ran && input.case.as_ref().is_none_or(Case::is_from_stress)
+        {
+            self.look_for_overflow(input, &mut judgement)?;
+        }
+        Ok(match judgement.verdict.is_pass() {
+            true => judgement,
+            false => judgement.with_input(&input.file)?,
         })
     }
 
-    fn attempt(&self, input: &Path, expected: Option<&Path>) -> Result<Outcome> {
-        let scratch = Scratch::new(&self.scratch_home)?;
-        let clean = |path: &Path, spare: &str| tidy(path, Author::Person, scratch.join(spare));
-        let files = Files {
-            input: clean(input, "baek-clean-input")?,
-            expected: expected
-                .map(|path| clean(path, "baek-clean-answer"))
-                .transpose()?,
-            output: scratch.join("baek-output"),
-            scratch,
-        };
-        let outcome = match &self.interactor {
-            Some(interactor) => self.with_interactor(interactor, &files)?,
-            None => self.without_interactor(&files)?,
-        };
-        let outcome = match outcome.verdict.is_pass() {
-            true => outcome,
-            false => outcome.with_input(&files.input)?,
-        };
-        files.scratch.close()?;
-        Ok(outcome)
+    /// How a run on `input` ends, with no ruling on its output.
+    pub(crate) fn run(&self, input: &Input) -> Result<Judgement> {
+        Ok(self.attempt_fairly(input, false)?.judgement)
     }
 
-    fn without_interactor(&self, files: &Files) -> Result<Outcome> {
-        let mut limits = Self::limits(self.problem);
-        if let Some(expected) = &files.expected {
+    /// Whether the failure in `judgement` is well past any limit, and so would happen every time.
+    pub(crate) fn is_clear(&self, input: &Input, judgement: &Judgement) -> Result<bool> {
+        let Reason::Ended(ending) = &judgement.reason else {
+            return Ok(true);
+        };
+        let Limits {
+            time, memory_bytes, ..
+        } = self.limits;
+        let roomier = self.of_build(self.solution, time, memory_bytes + MEMORY_MARGIN_BYTES);
+        Ok(match ending {
+            Ending::OverTime { was_stopped, .. } => *was_stopped,
+            Ending::OverMemory { .. } | Ending::StackOverflow => {
+                roomier.run(input)?.blames_solution()
+            }
+            _ => true,
+        })
+    }
+
+    /// Programs that run side by side slow each other down, so if the solution times out and
+    /// `runs_beside_others`, it gets a second try alone.
+    fn attempt_fairly(&self, input: &Input, runs_beside_others: bool) -> Result<Attempt> {
+        let interactor = self.jury.helpers.first(Role::Interactor);
+        let program = interactor
+            .map(|it| self.jury.helper(it, Variant::Plain))
+            .transpose()?;
+        let attempt = || match interactor.zip(program.as_deref()) {
+            Some(interactor) => self.with_interactor(input, interactor),
+            None => self.without_interactor(input),
+        };
+        let first = beside_others(attempt)?;
+        let may_be_unfair = |judgement: &Judgement| match judgement.stopped {
+            Some(Stop::Time) => !self.is_slow_alone.load(Ordering::Relaxed),
+            stopped => stopped.is_none(),
+        };
+        let is_late = first.judgement.verdict == Verdict::TimeLimit;
+        if !(is_late && runs_beside_others && may_be_unfair(&first.judgement)) {
+            return Ok(first);
+        }
+        alone(|| {
+            if !may_be_unfair(&first.judgement) {
+                return Ok(first);
+            }
+            let second = attempt()?;
+            let was_stopped = second.judgement.stopped == Some(Stop::Time);
+            self.is_slow_alone.fetch_or(was_stopped, Ordering::Relaxed);
+            Ok(second)
+        })
+    }
+
+    fn without_interactor(&self, input: &Input) -> Result<Attempt> {
+        let (mut limits, scratch) = (self.limits, self.jury.scratch()?);
+        if let Some(expected) = input.known_answer().as_ref().and_then(Answer::file) {
             let ample = 2 * expected.metadata()?.len() + OUTPUT_SLACK_BYTES;
-            let may_differ = self.checker.is_some() || self.problem.tolerance.is_some();
+            let may_differ = self.jury.checker().is_some() || self.jury.problem.tolerance.is_some();
             limits.output_bytes = ample.max(if may_differ { OUTPUT_LIMIT_BYTES } else { 0 });
         }
-        let command = self.solution.command(files.scratch.path());
-        let input = files.scratch.copy(&files.input, "baek-input")?;
-        let mut run = run::with_files(command, Some(&input), &files.output, limits)?;
+        let (copy, output) = (
+            scratch.copy(&input.file, "baek-input")?,
+            scratch.join("baek-output"),
+        );
+        let mut run = run::with_files(
+            self.solution.command(scratch.path()),
+            Some(&copy),
+            &output,
+            limits,
+        )?;
         run.stderr = self.solution.relocate(&run.stderr);
-
-        let mut outcome = match (
-            Outcome::of_fault(&run, limits),
-            &self.checker,
-            &files.expected,
-        ) {
-            (Some(fault), _, _) => fault,
-            (None, Some(checker), _) => files.checked_by(checker)?,
-            (None, None, Some(expected)) => self.compare(expected, &files.output)?,
-            (None, None, None) => Outcome::new(Verdict::Ran, "there is no expected output"),
-        };
-        if outcome.verdict != Verdict::Accepted && matches!(outcome.evidence, Evidence::None) {
-            outcome.evidence = Evidence::Output(Preview::of(&files.output).unwrap_or_default());
-        }
-        Ok(outcome.with_run(run))
+        let mut judgement = Judgement::of_ending(Ending::of(&run, limits)).with_run(run);
+        judgement.evidence = Evidence::Output(Preview::of(&output).unwrap_or_default());
+        Ok(Attempt {
+            judgement,
+            output,
+            scratch,
+        })
     }
 
-    fn with_interactor(&self, interactor: &Program, files: &Files) -> Result<Outcome> {
-        let (limits, interactor_limits) = (Self::limits(self.problem), helper_limits(self.problem));
-        File::create(&files.output)?;
-        let mut command = interactor.command(files.scratch.path());
+    fn with_interactor(
+        &self,
+        input: &Input,
+        (interactor, program): (&Helper, &Program),
+    ) -> Result<Attempt> {
+        let (scratch, interactor_limits) = (self.jury.scratch()?, self.jury.helper_limits());
+        let (output, answer) = (scratch.join("baek-output"), input.known_answer());
+        File::create(&output)?;
+        let mut command = program.command(scratch.path());
         command
-            .arg(files.scratch.copy(&files.input, "baek-input")?)
-            .arg(&files.output);
-        if let Some(expected) = &files.expected {
-            command.arg(files.scratch.copy(expected, "baek-answer")?);
+            .arg(scratch.copy(&input.file, "baek-input")?)
+            .arg(&output);
+        if let Some(expected) = answer.as_ref().and_then(Answer::file) {
+            command.arg(scratch.copy(expected, "baek-answer")?);
         }
-        let solution = self.solution.command(files.scratch.path());
-        let mut dialogue = run::converse((solution, limits), (command, interactor_limits))?;
+        let solution = self.solution.command(scratch.path());
+        let mut dialogue = run::converse((solution, self.limits), (command, interactor_limits))?;
         dialogue.solution.stderr = self.solution.relocate(&dialogue.solution.stderr);
+        dialogue.interactor.stderr = program.relocate(&dialogue.interactor.stderr);
 
-        let ruled = ruling(interactor, &dialogue.interactor, interactor_limits)
-            .unwrap_or_else(Outcome::from);
-        let interactor_accepts = ruled.verdict == Verdict::Accepted;
-        let mut outcome = match (Outcome::of_fault(&dialogue.solution, limits), &self.checker) {
-            (Some(fault), _) if interactor_accepts || dialogue.solution_broke_off => fault,
-            (None, Some(checker)) if interactor_accepts => files.checked_by(checker)?,
+        let ruled = ruling(interactor, &dialogue.interactor, interactor_limits);
+        let mut judgement = match (Ending::of(&dialogue.solution, self.limits), answer) {
+            (ending @ Some(_), _)
+                if ruled.verdict == Verdict::Accepted || dialogue.solution_broke_off =>
+            {
+                Judgement::of_ending(ending)
+            }
+            // The interactor may have missed its ANSWER.
+            (_, Some(Answer::Missing(why)))
+                if ruled.verdict == Verdict::HelperFailed
+                    && !matches!(why, Unanswered::NoReference) =>
+            {
+                Judgement::new(Verdict::Ran, Reason::Unchecked(why))
+            }
             _ => ruled,
         };
-        if outcome.verdict == Verdict::TimeLimit && dialogue.solution.stopped == Some(Stop::Idle) {
-            outcome.reason += "; is every line flushed before the reply is read?";
-        }
-        if outcome.verdict != Verdict::Accepted {
-            outcome.evidence = Evidence::Dialogue(dialogue.lines);
-        }
-        Ok(outcome.with_run(dialogue.solution))
-    }
-
-    fn compare(&self, expected: &Path, output: &Path) -> Result<Outcome> {
-        let difference = File::open(expected)
-            .and_then(|expected| explain(expected, File::open(output)?, self.problem.tolerance))
-            .with_context(|| format!("cannot compare the output with {}", expected.display()))?;
-        let Some((difference, reason)) = difference else {
-            return Ok(Outcome::new(Verdict::Accepted, ""));
-        };
-        let verdict = match difference.is_layout_only {
-            true => Verdict::PresentationError,
-            false => Verdict::WrongAnswer,
-        };
-        Ok(Outcome {
-            evidence: Evidence::Difference(Box::new(difference)),
-            ..Outcome::new(verdict, reason)
+        judgement.evidence = Evidence::Dialogue(dialogue.lines);
+        let judgement = judgement.with_run(dialogue.solution);
+        Ok(Attempt {
+            judgement,
+            output,
+            scratch,
         })
     }
 }

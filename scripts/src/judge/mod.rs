@@ -1,31 +1,42 @@
-//! Joins the stages: builds a solution and its helpers, runs cases, and gives verdicts.
+//! Joins the stages: builds a solution and its helpers, runs inputs, and gives verdicts.
 //!
-//! Nothing here prints. [`test()`] judges a problem's cases; [`stress`] makes cases up.
+//! `Programs` builds, the `Jury` knows which inputs are legal and which outputs right, and a
+//! [`Judge`] takes the solution through both. Nothing here prints.
 
 mod attached;
+mod broken;
 mod case;
 mod checker;
+mod confirm;
+mod ending;
 mod generator;
-mod helper;
-mod hints;
-mod outcome;
+mod input;
+mod judgement;
+mod jury;
+mod overflow;
 mod program;
-mod reruns;
-pub mod stress;
+mod programs;
+mod references;
 mod suite;
 mod turns;
+mod validator;
+mod verdict;
 
-pub use crate::workspace::Role;
-pub(crate) use attached::Attached;
+pub use crate::released::{Outcome, Role, Tested, debug_panic, stress, test};
 pub use case::Judge;
-pub(crate) use generator::generate;
-pub(crate) use hints::{checker_accepts_nonsense, cut_off_by_exit};
-pub use outcome::{Evidence, Outcome, Verdict};
+pub use judgement::Evidence;
 pub use program::{Program, Solution};
-pub use reruns::debug_panic;
-pub(crate) use reruns::{
-    Callers, callers, panic_behind_passes, panic_behind_wrong_answers, panicked_elsewhere,
-    prepare_debug_build,
-};
-pub(crate) use suite::inputs_of;
-pub use suite::{Options, Tested, test};
+pub use suite::Options;
+pub use verdict::Verdict;
+
+pub(crate) use attached::Attached;
+pub(crate) use broken::{Broken, Fault};
+pub(crate) use ending::{Ending, FailedRun, Panic, PanicCause};
+pub(crate) use input::{Input, Source};
+pub(crate) use judgement::{Judgement, Note, Objection, OverflowCheck, Reason, Unanswered};
+pub(crate) use jury::Jury;
+pub(crate) use program::{BACKTRACE_BYTES, backtrace_after};
+pub(crate) use programs::{Programs, Variant, Wanted};
+pub(crate) use references::Answer;
+pub(crate) use suite::{Results, inputs_of, judge_cases};
+pub(crate) use turns::beside_others;

@@ -5,16 +5,22 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, LazyLock};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use super::turns::beside_others;
 use crate::build::{Build, Builder, Places};
-use crate::compile::{Compiled, FILE_NAME, Purpose, SourceFile, Symbols};
-use crate::run::{self, Scratch};
+use crate::compile::{Compiled, CppOptions, FILE_NAME, Purpose, SourceFile, Symbols};
+use crate::run::{self, Limits, Run, Scratch};
 use crate::workspace::{Package, Problem, Profile};
+use crate::{digest, inputs};
 
 /// The most memory that printing a backtrace is expected to take.
-pub(super) const BACKTRACE_BYTES: u64 = 512 << 20;
+pub(crate) const BACKTRACE_BYTES: u64 = 512 << 20;
+
+/// A case that took less than this is quick enough without optimisation.
+const SHORT_RUN: Duration = Duration::from_millis(30);
 
 /// Runs a script so that an uncaught exception is exit code 3, a failure. Python's own choice is
 /// 1, which from a checker would mean a wrong answer.
@@ -62,6 +68,8 @@ pub struct Program {
     places: Option<Arc<Places>>,
     /// Its `RUST_BACKTRACE`, if it has line tables.
     backtrace: Option<OsString>,
+    /// Changes whenever its behaviour may.
+    pub(super) identity: String,
     /// Holds our link to the executable.
     _home: Option<Scratch>,
 }
@@ -75,6 +83,19 @@ impl Program {
         command
     }
 
+    /// Runs a `command` of this helper, beside any other work.
+    pub(super) fn run(
+        &self,
+        command: Command,
+        input: Option<&Path>,
+        output: &Path,
+        limits: Limits,
+    ) -> Result<Run> {
+        let mut run = beside_others(|| run::with_files(command, input, output, limits))?;
+        run.stderr = self.relocate(&run.stderr);
+        Ok(run)
+    }
+
     /// `stderr`, with each place in the bundle given in the file that it was written in.
     pub(super) fn relocate(&self, stderr: &str) -> String {
         match &self.places {
@@ -83,12 +104,12 @@ impl Program {
         }
     }
 
-    pub(super) fn places(&self) -> Option<&Arc<Places>> {
+    pub(crate) fn places(&self) -> Option<&Arc<Places>> {
         self.places.as_ref()
     }
 
     /// The `judged` solution once more, but one that prints a backtrace in `style` if it panics.
-    pub(super) fn traced(
+    pub(crate) fn traced(
         builder: &Builder,
         problem: &Problem,
         judged: &Solution,
@@ -112,6 +133,7 @@ impl Program {
             arguments: Vec::new(),
             places: program.places.clone(),
             backtrace: Some(style),
+            identity: program.identity.clone(),
             _home: Some(home),
         })
     }
@@ -132,8 +154,12 @@ impl Program {
         Ok((build, program.map(|program| Self { places, ..program })))
     }
 
-    pub(super) fn cpp(builder: &Builder, source: &Path) -> Result<(Compiled, Option<Self>)> {
-        let make = || builder.compiler.compile_cpp(source);
+    pub(super) fn cpp(
+        builder: &Builder,
+        source: &Path,
+        options: &CppOptions,
+    ) -> Result<(Compiled, Option<Self>)> {
+        let make = || builder.compiler.compile_cpp_with(source, options);
         Self::linked(builder, source, make, |compiled| &compiled.executable)
     }
 
@@ -141,7 +167,12 @@ impl Program {
         static PYTHON: LazyLock<Option<PathBuf>> = LazyLock::new(find_python);
         let name = builder.workspace.relative(source).display().to_string();
         let options = ["-B", "-Xutf8", "-c", PYTHON_LAUNCHER].map(OsString::from);
+        // It may import any module beside it.
+        let mut modules = inputs::children(source.parent().unwrap_or(source));
+        modules.retain(|file| file == source || file.extension().is_some_and(|it| it == "py"));
+        let texts = Vec::from_iter(modules.iter().map(|file| fs::read(file).ok()));
         Ok(Self {
+            identity: digest::key(&(source, texts, &*PYTHON)),
             executable: PYTHON.clone().with_context(|| {
                 format!("{name} needs Python 3; install it, and put it on the PATH")
             })?,
@@ -177,6 +208,8 @@ impl Program {
                     linked.with_context(|| format!("cannot copy {}", cached.display()))?;
                     let program = Self {
                         name: builder.workspace.relative(source).display().to_string(),
+                        // The cache names a program by all that it is made from.
+                        identity: digest::key(cached),
                         executable,
                         arguments: Vec::new(),
                         places: None,
@@ -199,4 +232,12 @@ fn find_python() -> Option<PathBuf> {
         let path = PathBuf::from(run::answer(command).ok()?);
         path.is_absolute().then_some(path)
     })
+}
+
+/// The best build for the backtrace of a panic that took the judged one `cpu` to reach.
+pub(crate) fn backtrace_after(cpu: Duration) -> Purpose {
+    match cpu < SHORT_RUN {
+        true => Purpose::ExactBacktrace,
+        false => Purpose::FastBacktrace,
+    }
 }

@@ -1,18 +1,16 @@
 //! Judges all the cases of one problem.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use super::generator::{Generator, place_of_generated};
-use super::helper::Broken;
-use super::turns::beside_others;
-use super::{Judge, Outcome, Solution, Verdict};
-use crate::build::{Build, Builder};
+use super::{Broken, Judge, Judgement, Jury, Programs, Reason, Solution, Verdict};
+use crate::build::Builder;
+use crate::helpers::{Origin, Role};
 use crate::inputs::Inputs;
 use crate::parallel;
-use crate::platform::Usage;
-use crate::workspace::{Case, Problem, Profile, Role, Trial};
+use crate::workspace::{Call, Case, Problem, Profile};
 
 /// How to test a problem.
 #[derive(Debug, Clone, Copy)]
@@ -37,19 +35,19 @@ impl Default for Options<'_> {
 
 /// A problem's solution, built and judged.
 #[derive(Debug)]
-pub struct Tested {
-    /// The very bundle that was judged.
-    pub build: Build,
+pub struct Results {
+    /// With the very bundle that was judged.
+    pub solution: Arc<Solution>,
     /// Each case in natural order, with how it went.
-    pub cases: Vec<(Case, Outcome)>,
+    pub cases: Vec<(Case, Judgement)>,
 }
 
-impl Tested {
+impl Results {
     /// The verdict on the whole: CE or FAIL before all, and then that of the first case to fail.
     /// With no case to accept, it is RAN.
     pub fn verdict(&self) -> Verdict {
-        let verdicts = || self.cases.iter().map(|(_, outcome)| outcome.verdict);
-        if self.build.executable.is_none() {
+        let verdicts = || self.cases.iter().map(|(_, judgement)| judgement.verdict);
+        if self.solution.build.executable.is_none() {
             return Verdict::CompileError;
         }
         verdicts()
@@ -58,144 +56,117 @@ impl Tested {
             .or(verdicts().min())
             .unwrap_or(Verdict::Ran)
     }
-
-    /// The most time and memory that any case took.
-    pub fn peak_usage(&self) -> Usage {
-        self.cases
-            .iter()
-            .fold(Usage::default(), |peak, (_, outcome)| {
-                peak.max(outcome.usage)
-            })
-    }
-
-    /// The cases that got a wrong answer.
-    pub fn wrong_answers(&self) -> impl Iterator<Item = &Case> {
-        let cases = self.cases.iter();
-        cases
-            .filter_map(|(case, outcome)| (outcome.verdict == Verdict::WrongAnswer).then_some(case))
-    }
 }
 
-/// Builds the solution of `problem` and judges its cases, telling `progress` how many are done,
-/// and of how many. A problem with no cases is only built.
-pub fn test(
-    builder: &Builder,
-    problem: &Problem,
+/// A case, and the generator's call if its input is still to be made.
+type Planned = (Case, Option<Call>);
+
+/// Builds the solution and judges its cases, telling `progress` how many are done, and of how
+/// many. A problem with no cases is only built.
+pub fn judge_cases(
+    jury: &Jury,
     options: Options,
-    mut progress: impl FnMut(usize, usize),
-) -> Result<Tested> {
-    let (mut cases, recipes) = chosen_cases(problem, options.only_case)?;
-    let solution = beside_others(|| Solution::build(builder, problem, options.profile))?;
-    let (stored, total) = (cases.len(), cases.len() + recipes.len());
-    cases.extend(recipes.iter().map(|(case, _)| Case {
-        input: place_of_generated(builder, problem, &case.name),
-        ..case.clone()
-    }));
-    let mut work = |program| -> Result<Vec<Outcome>> {
-        let judge = beside_others(|| Judge::new(builder, problem, program))?;
-        let mut progress = |done| progress(done, total);
-        let at_once = options.problems_at_once;
-        let mut outcomes = judge_all(&judge, &cases[..stored], at_once, &mut progress)?;
-        let judge = judge.without_checker();
-        for (case, &(_, trial)) in cases[stored..].iter().zip(&recipes) {
-            outcomes.push(judge_generated(
-                builder,
-                &judge,
-                (case, trial),
-                at_once > 1,
-            )?);
-            progress(outcomes.len());
-        }
-        Ok(outcomes)
-    };
-    let outcomes = match &solution.program {
-        None => vec![Outcome::new(Verdict::CompileError, ""); total],
-        Some(_) if total == 0 => Vec::new(),
-        Some(program) => match work(program) {
-            Ok(outcomes) => outcomes,
-            Err(error) => vec![Broken::outcome(error)?; total],
+    progress: impl FnMut(usize, usize),
+) -> Result<Results> {
+    let mut planned = chosen_cases(&jury.problem, options.only_case)?;
+    for (case, _) in planned.iter_mut().filter(|(_, call)| call.is_some()) {
+        case.input = jury.place_of_generated(&case.name);
+    }
+    let solution = jury.solution(options.profile)?;
+    let judgements = match &solution.program {
+        None => vec![Judgement::new(Verdict::CompileError, Reason::None); planned.len()],
+        Some(_) if planned.is_empty() => Vec::new(),
+        Some(program) => match Broken::sift(Judge::new(jury, program))? {
+            Ok(judge) => judge_all(&judge, &planned, options.problems_at_once, progress)?,
+            Err(broken) => vec![broken.into(); planned.len()],
         },
     };
-    Ok(Tested {
-        build: solution.build,
-        cases: cases.into_iter().zip(outcomes).collect(),
-    })
+    let cases = planned.into_iter().map(|(case, _)| case);
+    let cases = cases.zip(judgements).collect();
+    Ok(Results { solution, cases })
 }
 
-/// A case that is still to be made, and the generator's call for it.
-type Recipe = (Case, Trial);
-
-/// The stored cases to run, and those that the generator makes.
-fn chosen_cases(problem: &Problem, only: Option<&str>) -> Result<(Vec<Case>, Vec<Recipe>)> {
-    let (mut cases, mut recipes) = (problem.cases()?, problem.recipes()?);
+/// The stored cases, and then those that a generator makes.
+fn chosen_cases(problem: &Problem, only: Option<&str>) -> Result<Vec<Planned>> {
+    let stored = problem.cases()?.into_iter().map(|case| (case, None));
+    let recipes = problem.recipes()?.into_iter();
+    let mut all = Vec::from_iter(stored.chain(recipes.map(|(case, call)| (case, Some(call)))));
+    for (case, _) in all.iter().filter(|(_, call)| call.is_some()) {
+        ensure!(
+            all.iter()
+                .filter(|(other, _)| other.name == case.name)
+                .count()
+                == 1,
+            "{} has two cases called {:?}; rename {}",
+            problem.cases_dir.display(),
+            case.name,
+            case.input.display()
+        );
+    }
     let Some(name) = only else {
-        return Ok((cases, recipes));
+        return Ok(all);
     };
-    let likeness = |case: &&Case| (strsim::jaro(&case.name, name) * 1e6) as u32;
-    let all = cases.iter().chain(recipes.iter().map(|(case, _)| case));
-    let advice = match all.rev().max_by_key(likeness) {
-        Some(nearest) => format!("did you mean {:?}?", nearest.name),
+    let likeness = |(case, _): &&Planned| (strsim::jaro(&case.name, name) * 1e6) as u32;
+    let advice = match all.iter().rev().max_by_key(likeness) {
+        Some((nearest, _)) => format!("did you mean {:?}?", nearest.name),
         None => format!("add it with `baek case {}`", problem.id),
     };
-    cases.retain(|case| case.is_called(name));
-    recipes.retain(|(case, _)| case.is_called(name));
-    ensure!(
-        !cases.is_empty() || !recipes.is_empty(),
-        "{} has no case {name:?}; {advice}",
-        problem.cases_dir.display()
-    );
-    Ok((cases, recipes))
-}
-
-/// Makes the input of `case` afresh, so that it is never stale, and judges it.
-fn judge_generated(
-    builder: &Builder,
-    judge: &Judge,
-    (case, trial): (&Case, Trial),
-    runs_beside_others: bool,
-) -> Result<Outcome> {
-    let generator = beside_others(|| Generator::build(builder, judge.problem));
-    match generator.and_then(|it| it.make(trial)?.move_input(&case.input)) {
-        Ok(()) => judge.case(&case.input, None, runs_beside_others),
-        Err(error) => Broken::outcome(error),
-    }
+    all.retain(|(case, _)| case.is_called(name));
+    let folder = problem.cases_dir.display();
+    ensure!(!all.is_empty(), "{folder} has no case {name:?}; {advice}");
+    Ok(all)
 }
 
 fn judge_all(
     judge: &Judge,
-    cases: &[Case],
+    cases: &[Planned],
     problems_at_once: usize,
-    progress: &mut impl FnMut(usize),
-) -> Result<Vec<Outcome>> {
+    mut progress: impl FnMut(usize, usize),
+) -> Result<Vec<Judgement>> {
     let workers = (judge.workers() / problems_at_once.max(1)).clamp(1, cases.len().max(1));
-    let runs_beside_others = workers > 1 || problems_at_once > 1;
-    let job = |index: usize| {
-        let Case {
-            input, expected, ..
-        } = &cases[index];
-        judge.case(input, expected.as_deref(), runs_beside_others)
+    let (jury, runs_beside_others) = (judge.jury, workers > 1 || problems_at_once > 1);
+    let examine = |(case, call): &Planned| {
+        let Some(call) = call else {
+            return judge.examine(&jury.stored(case)?, runs_beside_others);
+        };
+        // It is made afresh, so that it is never stale.
+        let mut input = jury.generate(jury.maker_of(call)?, call)?;
+        input.keep_at(&case.input)?;
+        input.case = Some(case.clone());
+        judge.examine(&input, runs_beside_others)
     };
-    let mut outcomes = Vec::new();
-    let error = parallel::in_order(cases.len(), workers, job, |outcome| {
-        match outcome {
-            Ok(outcome) => outcomes.push(outcome),
+    let job = |index: usize| Broken::sift(examine(&cases[index]));
+    let mut judgements = Vec::new();
+    let error = parallel::in_order(cases.len(), workers, job, |judged| {
+        match judged {
+            Ok(judged) => judgements.push(judged.unwrap_or_else(Judgement::from)),
             Err(error) => return ControlFlow::Break(error),
         }
-        progress(outcomes.len());
+        progress(judgements.len(), cases.len());
         ControlFlow::Continue(())
     });
-    error.map_or(Ok(outcomes), Err)
+    error.map_or(Ok(judgements), Err)
 }
 
-/// What the programs that [`test()`] builds are made from. Their bundles are cached on the way.
+/// What the user's programs that a test may build are made from. Their bundles are cached on the way.
 pub fn inputs_of(builder: &Builder, problem: &Problem, profile: Profile) -> Inputs {
     let mut inputs = Inputs::default();
     builder.record_inputs(&problem.package, &problem.solution, profile, &mut inputs);
-    for role in [Role::Checker, Role::Interactor] {
-        role.record_inputs(builder, problem, &mut inputs);
-    }
-    if problem.recipes().is_ok_and(|recipes| !recipes.is_empty()) {
-        Role::Generator.record_inputs(builder, problem, &mut inputs);
+    let Ok(programs) = Programs::new(builder, problem) else {
+        return inputs;
+    };
+    let cases = chosen_cases(problem, None).unwrap_or_default();
+    let is_needed = |role: &Role| match role {
+        Role::Generator => cases.iter().any(|(_, call)| call.is_some()),
+        Role::Reference => cases.iter().any(|(case, _)| case.expected.is_none()),
+        _ => true,
+    };
+    let helpers = Role::WRITTEN
+        .into_iter()
+        .filter(is_needed)
+        .flat_map(|role| programs.helpers.of(role));
+    for helper in helpers.filter(|helper| helper.origin == Origin::User) {
+        programs.record_inputs(helper, &mut inputs);
     }
     inputs
 }

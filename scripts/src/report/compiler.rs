@@ -29,10 +29,18 @@ pub(super) fn by_rank(messages: &str) -> impl Iterator<Item = (Rank, &str)> {
             (rank, lacks_its_place) = (Rank::CompilerWarning, false);
         } else if line.starts_with("hint: ") {
             rank = Rank::Hint;
+        } else if rank == Rank::Cause && is_addition(line) {
+            rank = Rank::Detail;
         } else if lacks_its_place && line.trim_start().starts_with("--> ") {
             lacks_its_place = false;
             return (Rank::Verdict, line);
         }
         (rank, line)
     })
+}
+
+/// Whether `line` starts a note or a help of rustc's. Those can be long, and our hint says more.
+fn is_addition(line: &str) -> bool {
+    let line = line.trim_start().trim_start_matches("= ");
+    line.starts_with("help: ") || line.starts_with("note: ")
 }

@@ -4,10 +4,11 @@ use unicode_width::UnicodeWidthStr;
 
 use super::compiler::by_rank;
 use super::pane::{Rank, ranked};
+use super::reasons::reason_in_words;
 use super::text::{cut_end, cut_start, screen_width, visible};
 use super::{DIM, RED, result, styled};
 use crate::compare::{Difference, Excerpt, Preview};
-use crate::judge::{Evidence, Outcome, Verdict};
+use crate::judge::{Evidence, Judgement, Verdict};
 use crate::run::{Line, Speaker};
 
 /// The columns left of the text in a labelled row.
@@ -16,15 +17,15 @@ const MARGIN: usize = 12;
 const LINES_AT_EACH_END: usize = 20;
 
 /// Prints why `subject`, such as a case's name, got its verdict.
-pub fn explain(subject: &str, outcome: &Outcome) {
+pub fn explain_verdict(subject: &str, judgement: &Judgement) {
     let columns = screen_width() - MARGIN;
-    let reason = match outcome.verdict {
-        Verdict::Accepted => "",
-        _ => &outcome.reason,
+    let reason = match judgement.verdict {
+        Verdict::Accepted => String::new(),
+        _ => reason_in_words(judgement),
     };
-    let (first, rest) = reason.split_once('\n').unwrap_or((reason, ""));
+    let (first, rest) = reason.split_once('\n').unwrap_or((&reason, ""));
     let colon = if first.is_empty() { "" } else { ": " };
-    let (verdict, subject) = (styled(outcome.verdict, 0), visible(subject));
+    let (verdict, subject) = (styled(judgement.verdict, 0), visible(subject));
     let first = cut_end(&visible(first), 400);
     ranked(Rank::Cause, || {
         result(format_args!("\n{verdict} on {subject}{colon}{first}"))
@@ -35,34 +36,73 @@ pub fn explain(subject: &str, outcome: &Outcome) {
     }
 
     ranked(Rank::Detail, || {
-        if let Some(input) = &outcome.input {
+        if let Some(input) = &judgement.input {
             rows("input", preview(input), columns);
         }
-        match &outcome.evidence {
+        match &judgement.evidence {
+            _ if judgement.verdict == Verdict::Accepted => {}
             Evidence::Output(output) => rows("printed", preview(output), columns),
             Evidence::Dialogue(lines) => rows("dialogue", dialogue(lines), columns),
             Evidence::None | Evidence::Difference(_) => {}
         }
     });
-    if let Evidence::Difference(difference) = &outcome.evidence {
-        ranked(Rank::Cause, || side_by_side(difference, columns));
+    if let Evidence::Difference(difference) = &judgement.evidence {
+        match &judgement.short_outputs {
+            Some(both)
+                if both.iter().any(|it| it.lines.len() > 1)
+                    && both.iter().all(|it| fits(it, columns)) =>
+            {
+                whole_output("expected", &both[0], &difference.expected, columns);
+                whole_output("printed", &both[1], &difference.printed, columns);
+            }
+            _ => ranked(Rank::Cause, || differing_lines(difference, columns)),
+        }
     }
     ranked(Rank::Detail, || {
-        rows("stderr", both_ends(without_panic(outcome)), columns)
+        rows("stderr", both_ends(without_panic(judgement)), columns)
     });
 }
 
 /// Both lines, each with a mark under the place where they part. One mark serves if it can.
-fn side_by_side(difference: &Difference, columns: usize) {
+fn differing_lines(difference: &Difference, columns: usize) {
     let [(expected, expected_mark), (printed, printed_mark)] =
         [&difference.expected, &difference.printed].map(|excerpt| window(excerpt, columns));
-    let mark = |column: usize| result(format_args!("{:1$}{RED}^{RED:#}", "", MARGIN + column));
     rows("expected", vec![expected], columns);
     if expected_mark != printed_mark {
         mark(expected_mark);
     }
     rows("printed", vec![printed], columns);
     mark(printed_mark);
+}
+
+fn fits(output: &Preview, columns: usize) -> bool {
+    output
+        .lines
+        .iter()
+        .all(|line| visible(line).width() <= columns)
+}
+
+/// Every line of a short `output`, with a mark under the `place` where it parts from the other.
+fn whole_output(label: &str, output: &Preview, place: &Excerpt, columns: usize) {
+    let lines = preview(output);
+    let marked = (place.line as usize).min(lines.len());
+    for (number, line) in (1..).zip(lines) {
+        let rank = if number == 1 || number == marked {
+            Rank::Cause
+        } else {
+            Rank::Detail
+        };
+        ranked(rank, || {
+            rows(if number == 1 { label } else { "" }, vec![line], columns);
+            if number == marked {
+                mark(visible(&place.before).width());
+            }
+        });
+    }
+}
+
+fn mark(column: usize) {
+    result(format_args!("{:1$}{RED}^{RED:#}", "", MARGIN + column));
 }
 
 /// As much of the line as fits around the place, and the place's column in that.
@@ -73,7 +113,9 @@ fn window(excerpt: &Excerpt, columns: usize) -> (String, usize) {
 }
 
 fn preview(file: &Preview) -> Vec<String> {
-    let mut lines: Vec<String> = file.lines.iter().map(visible).collect();
+    let mut lines: Vec<String> = (file.lines.iter())
+        .map(|line| visible(line.strip_suffix(b"\r").unwrap_or(line)))
+        .collect();
     if file.has_more {
         lines.push(format!("… ({} bytes in all)", file.size_bytes));
     } else if lines.is_empty() {
@@ -96,20 +138,22 @@ fn dialogue(lines: &[Line]) -> Vec<String> {
 }
 
 /// The standard error, less a last panic that the reason has already given whole.
-fn without_panic(outcome: &Outcome) -> &str {
-    match outcome.stderr.rsplit_once("thread '") {
+fn without_panic(judgement: &Judgement) -> &str {
+    let Some(shown) = judgement.panic() else {
+        return &judgement.stderr;
+    };
+    match judgement.stderr.rsplit_once("thread '") {
         Some((before, panic))
-            if outcome.reason.starts_with("panicked")
-                && !before.contains("panicked at")
+            if !before.contains("panicked at")
                 && panic.lines().count() <= 3
                 && panic
                     .lines()
                     .skip(1)
-                    .all(|line| line.starts_with("note: ") || outcome.reason.ends_with(line)) =>
+                    .all(|line| line.starts_with("note: ") || shown.words.ends_with(line)) =>
         {
             before
         }
-        _ => &outcome.stderr,
+        _ => &judgement.stderr,
     }
 }
 

@@ -11,7 +11,8 @@ use crate::intake::import::Imported;
 use crate::intake::scaffold::{Change, Started};
 use crate::intake::update::Updated;
 use crate::intake::{Judging, Origin, Task, one_line, problem_link};
-use crate::workspace::{Role, Stray, Trial};
+use crate::judge::{Answer, Objection, Unanswered};
+use crate::workspace::{Call, Role, Stray};
 
 /// Tells what `init` made, and what to do next.
 pub fn initialised(root: &Path, kept: &[&str]) {
@@ -112,17 +113,19 @@ pub fn started(task: &Task, started: &Started) {
         None if started.cases.samples < task.samples.len() => {
             note("This problem is interactive, so its transcripts are not stored as cases.");
         }
-        None if started.is_new && task.origin == Origin::Number => note(format_args!(
-            "For its limits and samples, save {} and run `baek new PAGE.html`.",
-            problem_link(task.id)
-        )),
+        None if started.is_new && task.origin == Origin::Number && task.samples.is_empty() => {
+            note(format_args!(
+                "For its limits and samples, save {} and run `baek new PAGE.html`.",
+                problem_link(task.id)
+            ))
+        }
         None => {}
     }
 }
 
 /// Such as `: 0.5 s, 512 MB, 2 samples`.
 fn facts(task: &Task, started: &Started) -> String {
-    if task.origin == Origin::Number {
+    if task.origin == Origin::Number && task.time_limit_ms.is_none() && task.samples.is_empty() {
         return String::new();
     }
     let facts = [
@@ -166,10 +169,29 @@ pub fn case_saved(input: &Path, has_expected: bool) {
     }
 }
 
+/// Tells where the expected output of a new case came from, or why it has none.
+pub(crate) fn answered(answer: &Answer) {
+    match answer {
+        Answer::Solved(solved) => note(visible(format!(
+            "The expected output is that of {}.",
+            solved.reference
+        ))),
+        Answer::Missing(Unanswered::NoReference | Unanswered::Illegal(_)) | Answer::Given(_) => {}
+        Answer::Missing(why) => note(visible(format!("It has no expected output: {why}."))),
+    }
+}
+
+/// Warns that a new case is illegal.
+pub(crate) fn illegal(objection: &Objection) {
+    warning(visible(format!(
+        "the case is saved, but it is illegal; {objection}"
+    )));
+}
+
 /// Tells which call of the generator made a case, so that it can be made again.
-pub(crate) fn generated(trial: Trial, bytes: u64) {
+pub(crate) fn generated(call: &Call, bytes: u64) {
     result(format_args!(
-        "`{trial}` gave {}",
+        "`{call}` gave {}",
         super::survey::length(bytes)
     ));
 }
@@ -178,7 +200,7 @@ pub(crate) fn generated(trial: Trial, bytes: u64) {
 pub(crate) fn left_behind(root: &Path, strays: &[Stray]) {
     strays
         .iter()
-        .for_each(|stray| super::doubts::unused(root, stray));
+        .for_each(|stray| super::hints::unused(root, stray));
 }
 
 /// Lists what an import skipped, and sums it up.

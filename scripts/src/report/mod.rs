@@ -2,12 +2,14 @@
 //! warnings and errors go to standard error.
 
 mod compiler;
-mod doubts;
+pub(crate) mod corpus;
+mod coverage;
 mod evidence;
 mod hints;
 pub mod intake;
 mod pane;
 mod progress;
+mod reasons;
 mod streams;
 pub mod stress;
 pub mod submit;
@@ -22,21 +24,26 @@ use std::fmt::Display;
 use anstyle::{AnsiColor, Style};
 
 use crate::judge::Verdict;
+use crate::workspace::Profile;
 use pane::{Rank, ranked};
 
+pub use crate::released::{explain, ran, report_debug_panic as debug_panic, tested};
 pub use compiler::build;
-pub(crate) use doubts::doubts;
-pub use evidence::explain;
-pub(crate) use hints::{
-    checker_accepts_nonsense, cut_off_by_exit, hidden_panic, late, reached_from,
-};
-pub use hints::{checker_needed, debug_panic};
-pub(crate) use pane::open as fit_to_pane;
+pub use hints::checker_needed;
 pub use progress::Bar;
-pub(crate) use streams::{has_failed, help, path, relayed, verbatim};
 pub use streams::{note, result};
-pub use verdicts::{Layout, Summary, ran, tested};
+pub use verdicts::{Layout, Summary};
 pub use waiting::{fresh_screen, running, watching};
+
+pub(crate) use evidence::explain_verdict;
+pub(crate) use hints::{advise, for_a_shell, panic_behind_wrong_answer};
+pub(crate) use pane::open as fit_to_pane;
+pub(crate) use progress::{compiling, erase as end_progress};
+#[cfg(test)]
+pub(crate) use reasons::difference_in_words;
+pub(crate) use reasons::reason_in_words;
+pub(crate) use streams::{has_failed, help, path, relayed, verbatim};
+pub(crate) use verdicts::{ended, results};
 
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
@@ -70,4 +77,12 @@ fn styled(verdict: Verdict, columns: usize) -> String {
         _ => RED,
     };
     format!("{style}{verdict:columns$}{style:#}")
+}
+
+/// What a command needs to build with `profile`.
+fn debug_flag(profile: Profile) -> &'static str {
+    match profile {
+        Profile::Judge => "",
+        Profile::Debug => " --debug",
+    }
 }

@@ -5,6 +5,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::pane;
+use super::text::visible;
+use crate::helpers::Helper;
 
 /// A bar that shows only on a terminal, gives way to whatever is printed, and goes when dropped.
 #[derive(Debug)]
@@ -13,11 +15,7 @@ pub struct Bar(());
 impl Bar {
     /// Shows `label`, until there is progress to show.
     pub fn start(label: &str) -> Self {
-        erase();
-        pane::refresh();
-        let bar = styled("{wide_msg}");
-        bar.set_message(label.to_owned());
-        *on_screen() = Some(bar);
+        show(label);
         Self(())
     }
 
@@ -42,8 +40,24 @@ impl Drop for Bar {
     }
 }
 
+/// Shows `label` until something is printed, or a [`Bar`] is dropped.
+pub(super) fn show(label: &str) {
+    erase();
+    pane::refresh();
+    let bar = styled("{wide_msg}");
+    bar.set_message(label.to_owned());
+    *on_screen() = Some(bar);
+}
+
+/// Says that `helper` is being compiled, if a bar is on the screen.
+pub fn compiling(helper: &Helper) {
+    if let Some(bar) = on_screen().as_ref() {
+        bar.set_message(format!("Compiling {}", visible(helper.to_string())));
+    }
+}
+
 /// Takes the bar off the screen, if it is there.
-pub(super) fn erase() {
+pub fn erase() {
     if let Some(bar) = on_screen().take() {
         bar.finish_and_clear();
     }

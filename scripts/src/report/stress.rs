@@ -4,92 +4,89 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::corpus::way_to_ignore;
+use super::coverage::{coverage, doubts};
+use super::evidence::explain_verdict;
 use super::survey::{length, survey};
-use super::text::{count, visible};
-use super::usage::{figures, reserved_memory};
-use super::{BOLD, Bar, error, explain, note, result, styled, warning};
-use crate::judge::Verdict;
-use crate::judge::stress::{
-    Expedition, Finding, Hunt, Pace, Plan, Progress, SHRINKING_BUDGET, Shrunk, Survey,
+use super::text::{count, visible, visible_path};
+use super::usage::reserved_memory;
+use super::{BOLD, Bar, error, note, result, styled};
+use crate::helpers::{Origin, Role};
+use crate::judge::{Jury, Reason, Verdict};
+use crate::stress::{
+    Conclusion, Finding, Plan, Progress, SHRINKING_BUDGET, Saved, Shrunk, Survey, Trial,
 };
-use crate::workspace::{Case, Problem, Profile, Role, Workspace};
+use crate::workspace::{Case, Problem, Workspace};
+
+pub use crate::released::{hunted, missing};
 
 /// Says that a helper is needed, and where to start on it.
-pub fn missing(workspace: &Workspace, role: Role, starter: &Path) {
+pub(crate) fn needs(workspace: &Workspace, role: Role, starter: &Path) {
     let path = workspace.relative(starter).display();
     let opening = match role {
-        Role::Generator | Role::Interactor => "It needs",
         Role::Reference | Role::Checker => "To check answers, it needs",
+        _ => "It needs",
     };
     note(format_args!(
-        "{opening} {BOLD}the {role}{BOLD:#}: write {role}.rs, .py or .cpp,\n  starting from {path}"
+        "{opening} {BOLD}the {role}{BOLD:#}: write {role}.rs, .py, .cpp or .c,\n  starting from {path}"
+    ));
+}
+
+/// Says how to do without writing helpers.
+pub(crate) fn corpus_would_do() {
+    note(format_args!(
+        "Or write nothing, and use {BOLD}testcase.ac's data{BOLD:#}, which has about 8,000 problems:\n  \
+         clone github.com/testcase-ac/testcase-ac beside the workspace, and add\n  \
+         `corpus = \"../testcase-ac\"` under [workspace.metadata.baek] in Cargo.toml"
     ));
 }
 
 /// Shows the SIZE that the search has reached, or the length that shrinking has to beat.
 pub fn progress(bar: &mut Bar, progress: Progress) {
-    let label = match progress.smallest_bytes {
-        None => format!("SIZE {}", progress.size),
-        Some(bytes) => format!("failed; shrinking {bytes} bytes, and Ctrl-C keeps that"),
+    let label = match (progress.smallest_bytes, progress.size) {
+        (None, 0) => "the corpus's inputs".to_owned(),
+        (None, size) => format!("SIZE {size}"),
+        (Some(bytes), _) => format!("failed; shrinking {bytes} bytes, and Ctrl-C keeps that"),
     };
     bar.set(progress.done, progress.total, &label);
 }
 
-/// Tells how a hunt ended, and how to repeat it.
-pub fn hunted(workspace: &Workspace, problem: &Problem, plan: Plan, hunt: &Hunt) {
-    match hunt {
-        Hunt::Passed {
-            runs,
-            peak,
-            too_hard_at,
-        } => {
-            let (inputs, most) = (count(*runs, "generated input"), figures(problem, *peak));
-            result(format_args!("No failure on {inputs}; at most{most}"));
-            reserved_memory(problem, *peak);
-            too_hard_at.iter().copied().for_each(too_hard);
+/// Tells how a search ended, what it has and has not shown, and how to repeat it.
+pub(crate) fn concluded(jury: &Jury, conclusion: &Conclusion, done: &Survey) {
+    let (workspace, problem) = (jury.builder.workspace, &jury.problem);
+    match conclusion {
+        Conclusion::Passed => {
+            passes(done);
+            survey(problem, done);
+            coverage(jury, done);
+            reserved_memory(problem, done.peak);
         }
-        Hunt::Broken(trial, outcome) => {
-            let call = trial.map(|trial| format!("`{trial}`"));
-            explain(&call.unwrap_or(format!("problem {}", problem.id)), outcome);
+        Conclusion::Broken(trial, judgement) => {
+            let subject = trial.as_ref().map(Trial::to_string);
+            explain_verdict(
+                &subject.unwrap_or(format!("problem {}", problem.id)),
+                judgement,
+            );
             result("");
         }
-        Hunt::Found(finding) => {
-            failure(plan, finding);
-            result("");
-            saved(workspace, problem, &finding.case.input, finding);
-        }
-    }
-    repeat(problem, (plan, Pace::Patient));
-}
-
-/// Like [`hunted`], with all else that was learnt.
-pub(crate) fn explored(
-    workspace: &Workspace,
-    problem: &Problem,
-    (plan, pace): (Plan, Pace),
-    expedition: &Expedition,
-) {
-    match &expedition.hunt {
-        Hunt::Passed { peak, .. } => {
-            passes(&expedition.survey);
-            survey(problem, &expedition.survey);
-            coverage(&expedition.survey);
-            reserved_memory(problem, *peak);
-        }
-        Hunt::Broken(..) => return hunted(workspace, problem, plan, &expedition.hunt),
-        Hunt::Found(finding) => {
-            failure(plan, finding);
-            match expedition.shrunk {
+        Conclusion::Found(finding) => {
+            let (run, bytes) = done.failed_run;
+            let (runs, trial) = (done.planned_runs, visible(finding.trial.to_string()));
+            result(format_args!(
+                "Run {run} of {runs} failed, on {} from {trial}.",
+                length(bytes)
+            ));
+            explain_verdict(&finding.case.name, &finding.judgement);
+            match finding.shrunk {
                 Some(shrunk) => shrinking(finding, shrunk),
-                None => survey(problem, &expedition.survey),
+                None => survey(problem, done),
             }
-            let file = expedition.recipe.as_ref().unwrap_or(&finding.case.input);
-            saved(workspace, problem, file, finding);
-            // The clock could leave out the very input that failed.
-            return repeat(problem, (plan, Pace::Patient));
+            grounds(jury, finding);
+            saved(workspace, problem, finding);
         }
     }
-    repeat(problem, (plan, pace));
+    doubts(done, matches!(conclusion, Conclusion::Passed));
+    super::corpus::left_out(jury);
 }
 
 /// Says what became of the smallest failure so far, at an interrupt.
@@ -106,104 +103,123 @@ pub(crate) fn interrupted(saved: Result<Case>) {
 fn passes(survey: &Survey) {
     let [accepted, ran] = [Verdict::Accepted, Verdict::Ran].map(|verdict| styled(verdict, 0));
     let inputs = |runs: usize| count(runs, "generated input");
-    result(match (survey.accepted.0, survey.unchecked.0) {
+    result(match (survey.accepted.runs, survey.unchecked.runs) {
+        (0, 0) => format!(
+            "{}: no input could be judged",
+            styled(Verdict::HelperFailed, 0)
+        ),
         (0, runs) => format!("{ran} on {}", inputs(runs)),
         (runs, 0) => format!("{accepted} on {}", inputs(runs)),
         (runs, more) => format!("{accepted} on {}, and {ran} on {more} more", inputs(runs)),
     });
 }
 
-/// Says which sizes had their answers checked.
-fn coverage(survey: &Survey) {
-    const ONLY: &str = "only RE, TLE, MLE and overflow were looked for";
-    result(match (survey.accepted, survey.unchecked) {
-        ((0, _), (_, last)) => {
-            format!("{BOLD}No answer was checked.{BOLD:#}\nUp to SIZE {last}, {ONLY}.")
+fn shrinking(finding: &Finding, shrunk: Shrunk) {
+    let is_at_limit = matches!(
+        finding.judgement.verdict,
+        Verdict::TimeLimit | Verdict::MemoryLimit
+    );
+    result(match shrunk {
+        Shrunk::Minimal(runs) if is_at_limit => {
+            format!(
+                "\nShrunk in {}, for as long as it stayed well past the limit.",
+                count(runs, "run")
+            )
         }
-        ((_, last), (0, _)) => format!("Every answer was checked, up to SIZE {last}."),
-        ((_, checked), (runs, last)) => format!(
-            "{BOLD}Answers were checked up to SIZE {checked}, and not on {} up to SIZE {last}.{BOLD:#}\n\
-             There, {ONLY}.",
-            count(runs, "input")
-        ),
+        Shrunk::Minimal(runs) => {
+            format!(
+                "\nShrunk in {}: no element can be removed, and no number lowered.",
+                count(runs, "run")
+            )
+        }
+        Shrunk::OutOfTime => {
+            format!(
+                "\nShrunk for {} s; a smaller input may fail too.",
+                SHRINKING_BUDGET.as_secs()
+            )
+        }
+        Shrunk::Resampled => {
+            "\nIt is the shortest failure seen. Shrinking it takes a generator on testkit, \
+            or a validator on testlib."
+                .to_owned()
+        }
     });
-    survey.too_hard_at.into_iter().for_each(too_hard);
-    for place in &survey.harmless_panics {
-        warning(format_args!(
-            "with --debug it panics at {}, but also where its answer is right, so that was passed over",
-            visible(place)
+}
+
+/// Says what the finding rests on, where that is not the user's own word.
+fn grounds(jury: &Jury, finding: &Finding) {
+    if !finding.is_clear {
+        result("It is only just past the limit, so it may pass on another run.");
+    }
+    let from_corpus = finding
+        .rests_on
+        .iter()
+        .filter(|it| it.origin == Origin::Corpus);
+    let source = finding.corpus_source();
+    let mut files = Vec::from_iter(
+        source
+            .clone()
+            .into_iter()
+            .chain(from_corpus.map(|it| it.file_name())),
+    );
+    files.dedup();
+    if let Some(entry) = jury.helpers.corpus.as_ref().filter(|_| !files.is_empty()) {
+        let folder = visible_path(jury.builder.workspace.relative(&entry.folder));
+        result(format_args!(
+            "It rests on {} in {folder}.",
+            visible(files.join(", "))
         ));
     }
-}
-
-fn too_hard(size: u32) {
-    result(format_args!("The reference gave out at SIZE {size}."));
-}
-
-fn failure(plan: Plan, finding: &Finding) {
-    let (run, input) = (finding.first_run, length(finding.first_bytes));
-    result(format_args!(
-        "Run {run} of {} failed, on an input of {input}.",
-        plan.runs
-    ));
-    match finding.as_seen() {
-        (Profile::Judge, outcome) => explain(&finding.case.name, &outcome),
-        (Profile::Debug, outcome) => {
-            explain(&format!("{} with --debug", finding.case.name), &outcome);
-            result("\nThe judge has no such checks, and would go on. For an overflow, use a wider");
-            result("type or, to wrap on purpose, `wrapping_add` and its kin.");
-        }
+    let has = |role: Role| finding.rests_on.iter().any(|it| it.role == role);
+    if finding.is_doubtful && has(Role::Validator) && jury.helpers.first(Role::Reference).is_none()
+    {
+        result("With no reference, it rests on the validator alone.");
+    }
+    let check = match finding.is_doubtful {
+        true => "The input may lie outside the statement, so compare the two.",
+        false => "The corpus can be wrong.",
+    };
+    match source.or(files.pop()) {
+        Some(file) => result(format_args!(
+            "{check} To set it aside for good,\n  delete the case, and {}.",
+            way_to_ignore(jury.builder.workspace, &jury.problem, &file)
+        )),
+        None if finding.is_doubtful => result(format_args!(
+            "{check} If it does, delete the case, and tighten the validator."
+        )),
+        None => {}
     }
 }
 
-fn shrinking(finding: &Finding, shrunk: Shrunk) {
-    result(match shrunk {
-        Shrunk::Minimal(runs) if finding.outcome.verdict == Verdict::TimeLimit => format!(
-            "\nShrunk in {}, for as long as the solution had to be stopped.",
-            count(runs, "run")
-        ),
-        Shrunk::Minimal(runs) => format!(
-            "\nShrunk in {}: no element can be removed, and no number lowered.",
-            count(runs, "run")
-        ),
-        Shrunk::OutOfTime => format!(
-            "\nShrunk for {} s; a smaller input may fail too.",
-            SHRINKING_BUDGET.as_secs()
-        ),
-        Shrunk::Resampled => format!(
-            "\nIt is the shortest failure seen, from `{}`.\nOnly a generator that takes all its choices from testkit is shrunk further.",
-            finding.trial
-        ),
+fn saved(workspace: &Workspace, problem: &Problem, finding: &Finding) {
+    let bold = |file: &Path| format!("{BOLD}{}{BOLD:#}", visible_path(workspace.relative(file)));
+    result(match &finding.saved {
+        Saved::Whole => format!("Saved as {}", bold(&finding.case.input)),
+        Saved::AsCall(file) => format!("Saved as {}, which holds the generator's call", bold(file)),
+        Saved::Already => format!("It is your case {}", bold(&finding.case.input)),
     });
-}
-
-fn saved(workspace: &Workspace, problem: &Problem, file: &Path, finding: &Finding) {
-    let case = &finding.case;
-    let path = workspace.relative(file).display();
-    let as_call = if file == case.input {
-        ""
+    let is_debug = matches!(finding.judgement.reason, Reason::DebugPanic(..));
+    let (name, flag) = (&finding.case.name, if is_debug { " --debug" } else { "" });
+    let name = if name.contains(' ') {
+        format!("{name:?}")
     } else {
-        ", which holds the generator's call"
-    };
-    result(format_args!("Saved as {BOLD}{path}{BOLD:#}{as_call}"));
-    let flag = if finding.as_seen().0 == Profile::Debug {
-        " --debug"
-    } else {
-        ""
+        visible(name)
     };
     result(format_args!(
-        "Retest: baek test {} --case {}{flag}",
-        problem.id, case.name
+        "Retest: baek test {} --case {name}{flag}",
+        problem.id
     ));
 }
 
-fn repeat(problem: &Problem, (Plan { runs, seed }, pace): (Plan, Pace)) {
-    let runs = match pace {
-        Pace::Patient => format!(" --runs {runs}"),
-        Pace::Timed => String::new(),
+/// Gives the command for the same inputs. With `is_exact`, the clock leaves none of them out.
+pub(crate) fn repeat(problem: &Problem, Plan { runs, seed }: Plan, is_exact: bool, flags: &str) {
+    let runs = if is_exact {
+        format!(" --runs {runs}")
+    } else {
+        String::new()
     };
     result(format_args!(
-        "Repeat: baek stress {} --seed {seed}{runs}",
+        "Repeat: baek stress {} --seed {seed}{runs}{flags}",
         problem.id
     ));
 }

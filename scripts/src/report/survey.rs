@@ -1,22 +1,23 @@
-//! What a hunt learnt of a solution's time and memory: a plot, its growth, and the worst runs.
+//! What a search learnt of a solution's time and memory: a plot, its growth, and the worst runs.
 
+use super::text::visible;
 use super::usage::{megabytes, milliseconds, style_of};
 use super::{DIM, result};
-use crate::judge::stress::{Band, Survey};
-use crate::workspace::{Problem, Trial};
+use crate::stress::{Band, Survey, Trial};
+use crate::workspace::Problem;
 
 /// The length of the longest bar.
 const BAR_COLUMNS: f64 = 40.0;
 
 pub(super) fn survey(problem: &Problem, survey: &Survey) {
-    let (Some(slowest), Some(hungriest)) = (survey.slowest, survey.hungriest) else {
+    let (Some(slowest), Some(hungriest)) = (&survey.slowest, &survey.hungriest) else {
         return;
     };
     result(format_args!("\n{DIM}    SIZE     input   slowest{DIM:#}"));
-    for band in survey.bands() {
+    for band in survey.timings.bands() {
         row(band, survey);
     }
-    result(format_args!("  {}\n", growth(survey.exponent())));
+    result(format_args!("  {}\n", growth(survey.timings.exponent())));
 
     let (time, limit) = (
         milliseconds(survey.peak.cpu),
@@ -36,8 +37,9 @@ pub(super) fn survey(problem: &Problem, survey: &Survey) {
 
 fn row(band: Band, survey: &Survey) {
     let sizes = match band.sizes {
-        (first, last) if first == last => first.to_string(),
-        (first, last) => format!("{first}-{last}"),
+        None => "none".to_owned(),
+        Some((first, last)) if first == last => first.to_string(),
+        Some((first, last)) => format!("{first}-{last}"),
     };
     let share = band.time.div_duration_f64(survey.peak.cpu);
     let bar = "#".repeat((share * BAR_COLUMNS).round() as usize);
@@ -60,10 +62,11 @@ fn growth(exponent: Option<f64>) -> String {
     format!("The runs that ended grow as length^{exponent:.1}: {like}.")
 }
 
-fn worst(what: &str, figures: String, share: f64, trial: Trial) {
+fn worst(what: &str, figures: String, share: f64, trial: &Trial) {
     let (label, style) = (format!("Most {what}:"), style_of(share));
     result(format_args!(
-        "{label:<13}{style}{figures}{style:#}, on `{trial}`"
+        "{label:<13}{style}{figures}{style:#}, on {}",
+        visible(trial.to_string())
     ));
 }
 

@@ -5,14 +5,15 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
-use super::evidence::explain;
+use super::evidence::explain_verdict;
 use super::pane::{self, Rank, ranked};
+use super::reasons::reason_in_words;
 use super::text::{count, cut_end, pad, screen_width, visible};
 use super::usage::{figures, milliseconds, reserved_memory};
-use super::{BOLD, DIM, RED, note, result, styled};
-use crate::judge::{Outcome, Tested, Verdict};
+use super::{BOLD, DIM, RED, debug_flag, note, result, styled};
+use crate::judge::{Judgement, Results, Verdict};
 use crate::platform::Usage;
-use crate::workspace::{Problem, ProblemId};
+use crate::workspace::{Problem, ProblemId, Profile};
 
 /// How many cases of one problem are explained.
 const EXPLAINED_CASES: usize = 3;
@@ -31,7 +32,7 @@ pub enum Layout {
 }
 
 /// Prints how the cases of one problem went.
-pub fn tested(problem: &Problem, tested: &Tested, layout: Layout) {
+pub fn results(problem: &Problem, tested: &Results, profile: Profile, layout: Layout) {
     let verdict = tested.verdict();
     let rank = if verdict.is_pass() {
         Rank::Pass
@@ -41,20 +42,20 @@ pub fn tested(problem: &Problem, tested: &Tested, layout: Layout) {
     if layout == Layout::Brief && verdict.is_pass() {
         ranked(Rank::More, || one_row(problem, tested));
     } else if layout == Layout::Json {
-        super::build(&tested.build);
+        super::build(&tested.solution.build);
         json(problem.id, tested);
     } else {
-        super::build(&tested.build);
+        super::build(&tested.solution.build);
         ranked(rank, || table(problem, tested));
-        explanations(problem, tested);
+        explanations(problem, tested, profile);
     }
-    let mut outcomes = tested.cases.iter().map(|(_, outcome)| outcome);
-    if outcomes.all(|outcome| outcome.verdict != Verdict::MemoryLimit) {
-        reserved_memory(problem, tested.peak_usage());
+    let mut judgements = tested.cases.iter().map(|(_, judgement)| judgement);
+    if judgements.all(|judgement| judgement.verdict != Verdict::MemoryLimit) {
+        reserved_memory(problem, peak_usage(tested));
     }
 }
 
-fn table(problem: &Problem, tested: &Tested) {
+fn table(problem: &Problem, tested: &Results) {
     let (time, memory) = (problem.time_limit.as_millis(), problem.memory_limit_mb);
     let limits = format!("({time} ms, {memory} MB)");
     let name = cut_end(
@@ -76,21 +77,21 @@ fn table(problem: &Problem, tested: &Tested) {
         .collect();
     let widest = names.iter().map(|name| name.width()).max().unwrap_or(0);
     let columns = widest.min(screen_width().saturating_sub(26).max(8));
-    for (name, (_, outcome)) in names.iter().zip(&tested.cases) {
+    for (name, (_, judgement)) in names.iter().zip(&tested.cases) {
         let (verdict, name) = (
-            styled(outcome.verdict, 5),
+            styled(judgement.verdict, 5),
             pad(&cut_end(name, columns), columns),
         );
         result(format_args!(
             "  {verdict}{name}{}",
-            figures(problem, outcome.usage)
+            figures(problem, judgement.usage)
         ));
     }
     if tested.cases.len() > 10 {
         let passed = tested
             .cases
             .iter()
-            .filter(|(_, outcome)| outcome.verdict.is_pass());
+            .filter(|(_, judgement)| judgement.verdict.is_pass());
         result(format_args!(
             "  {} of {} passed",
             passed.count(),
@@ -100,9 +101,9 @@ fn table(problem: &Problem, tested: &Tested) {
 }
 
 /// A row for each verdict, failures first: its count, its peak figures, and the names that fit.
-fn by_verdict(problem: &Problem, tested: &Tested) {
+fn by_verdict(problem: &Problem, tested: &Results) {
     let mut groups: BTreeMap<_, (Vec<String>, Usage)> = BTreeMap::new();
-    for (case, Outcome { verdict, usage, .. }) in &tested.cases {
+    for (case, Judgement { verdict, usage, .. }) in &tested.cases {
         let (names, peak) = groups.entry((verdict.is_pass(), *verdict)).or_default();
         names.push(visible(&case.name));
         *peak = peak.max(*usage);
@@ -124,7 +125,7 @@ fn by_verdict(problem: &Problem, tested: &Tested) {
 }
 
 /// The verdict on the whole, with the most time and memory that any case took.
-fn one_row(problem: &Problem, tested: &Tested) {
+fn one_row(problem: &Problem, tested: &Results) {
     let (verdict, figures) = match tested.cases.is_empty() {
         true => (
             format!("{DIM}-    {DIM:#}"),
@@ -132,7 +133,7 @@ fn one_row(problem: &Problem, tested: &Tested) {
         ),
         false => (
             styled(tested.verdict(), 5),
-            figures(problem, tested.peak_usage()),
+            figures(problem, peak_usage(tested)),
         ),
     };
     let columns = screen_width().saturating_sub(24).clamp(8, 40);
@@ -141,37 +142,41 @@ fn one_row(problem: &Problem, tested: &Tested) {
 }
 
 /// Explains the first failures or, if all passed, shows what the first cases had to say.
-fn explanations(problem: &Problem, tested: &Tested) {
+fn explanations(problem: &Problem, tested: &Results, profile: Profile) {
     let verdict = tested.verdict();
     let mut to_explain: Vec<_> = tested
         .cases
         .iter()
-        .filter(|(_, outcome)| match outcome.verdict {
+        .filter(|(_, judgement)| match judgement.verdict {
             Verdict::CompileError => false,
             Verdict::Ran => verdict.is_pass(),
-            Verdict::Accepted => verdict.is_pass() && !outcome.stderr.trim().is_empty(),
+            Verdict::Accepted => verdict.is_pass() && !judgement.stderr.trim().is_empty(),
             _ => true,
         })
         .collect();
     // A helper that is broken breaks in the same way on every case.
     to_explain.dedup_by(|(_, one), (_, other)| {
-        one.verdict == Verdict::HelperFailed && one.reason == other.reason
+        one.verdict == Verdict::HelperFailed && reason_in_words(one) == reason_in_words(other)
     });
-    for (index, (case, outcome)) in to_explain.iter().take(EXPLAINED_CASES).enumerate() {
+    for (index, (case, judgement)) in to_explain.iter().take(EXPLAINED_CASES).enumerate() {
         match index {
-            0 => explain(&case.name, outcome),
-            _ => ranked(Rank::More, || explain(&case.name, outcome)),
+            0 => explain_verdict(&case.name, judgement),
+            _ => ranked(Rank::More, || explain_verdict(&case.name, judgement)),
         }
     }
     if let Some((case, _)) = to_explain.get(EXPLAINED_CASES) {
         let (more, id) = (to_explain.len() - EXPLAINED_CASES, problem.id);
-        let next = format!("baek test {id} --case {:?}", case.name);
+        let next = format!(
+            "baek test {id} --case {:?}{}",
+            case.name,
+            debug_flag(profile)
+        );
         let line = format!("\n{DIM}{more} more not shown; to see the next: {next}{DIM:#}");
         ranked(Rank::More, || result(line));
     }
 }
 
-fn json(id: ProblemId, tested: &Tested) {
+fn json(id: ProblemId, tested: &Results) {
     #[derive(Serialize)]
     struct Row<'a> {
         problem: String,
@@ -190,8 +195,8 @@ fn json(id: ProblemId, tested: &Tested) {
         };
         result(serde_json::to_string(&row).expect("a row is only text and numbers"));
     };
-    for (case, outcome) in &tested.cases {
-        print(Some(&case.name), outcome.verdict, outcome.usage);
+    for (case, judgement) in &tested.cases {
+        print(Some(&case.name), judgement.verdict, judgement.usage);
     }
     if tested.cases.is_empty() && tested.verdict() == Verdict::CompileError {
         print(None, Verdict::CompileError, Usage::default());
@@ -199,17 +204,20 @@ fn json(id: ProblemId, tested: &Tested) {
     if let Some((_, broken)) = tested
         .cases
         .iter()
-        .find(|(_, outcome)| outcome.verdict == Verdict::HelperFailed)
+        .find(|(_, judgement)| judgement.verdict == Verdict::HelperFailed)
     {
-        broken.reason.lines().map(visible).for_each(note);
+        reason_in_words(broken).lines().map(visible).for_each(note);
     }
 }
 
 /// Prints how a run on the terminal ended.
-pub fn ran(problem: &Problem, outcome: &Outcome) {
-    let (verdict, figures) = (styled(outcome.verdict, 0), figures(problem, outcome.usage));
-    note(format!("{verdict}{figures}  {}", outcome.reason).trim_end());
-    reserved_memory(problem, outcome.usage);
+pub fn ended(problem: &Problem, judgement: &Judgement) {
+    let (verdict, figures) = (
+        styled(judgement.verdict, 0),
+        figures(problem, judgement.usage),
+    );
+    note(format!("{verdict}{figures}  {}", reason_in_words(judgement)).trim_end());
+    reserved_memory(problem, judgement.usage);
 }
 
 /// How many problems ended in which way.
@@ -221,14 +229,12 @@ pub struct Summary {
 }
 
 impl Summary {
-    /// Counts a problem. `None` is one that could not be tested.
-    pub fn add(&mut self, id: ProblemId, tested: Option<&Tested>) {
+    /// Counts a problem, by its verdict and its number of cases. `None` could not be tested.
+    pub(crate) fn count(&mut self, id: ProblemId, tested: Option<(Verdict, usize)>) {
         match tested {
             None => self.not_tested.push(id),
-            Some(tested) if tested.cases.is_empty() && tested.verdict().is_pass() => {
-                self.without_cases += 1
-            }
-            Some(tested) => self.judged.entry(tested.verdict()).or_default().push(id),
+            Some((verdict, 0)) if verdict.is_pass() => self.without_cases += 1,
+            Some((verdict, _)) => self.judged.entry(verdict).or_default().push(id),
         }
     }
 
@@ -266,6 +272,12 @@ impl Summary {
             _ => ranked(Rank::Summary, || result(text)),
         }
     }
+}
+
+/// The most time and memory that any case took.
+fn peak_usage(tested: &Results) -> Usage {
+    let usages = tested.cases.iter().map(|(_, judgement)| judgement.usage);
+    usages.fold(Usage::default(), Usage::max)
 }
 
 fn name_of(problem: &Problem) -> String {

@@ -14,7 +14,7 @@ use crate::platform::{self, Caps, Exit, Ground, Process, Usage};
 struct Registry {
     children: Vec<Arc<Child>>,
     folders: Vec<PathBuf>,
-    last_wish: Option<Box<dyn FnOnce() + Send>>,
+    hook: Option<Box<dyn FnOnce() + Send>>,
 }
 
 impl Registry {
@@ -22,7 +22,7 @@ impl Registry {
         static REGISTRY: Mutex<Registry> = Mutex::new(Registry {
             children: Vec::new(),
             folders: Vec::new(),
-            last_wish: None,
+            hook: None,
         });
         static HANDLER: Once = Once::new();
         // Without a handler we can still judge; only an interrupt would be untidy.
@@ -47,8 +47,8 @@ fn remove_everything() {
         thread::sleep(Duration::from_millis(1));
     }
     registry.kill_strays();
-    if let Some(wish) = registry.last_wish.take() {
-        wish();
+    if let Some(hook) = registry.hook.take() {
+        hook();
     }
     for folder in &registry.folders {
         // Its owner may be adding a file at this very moment.
@@ -61,17 +61,17 @@ fn remove_everything() {
 /// Work that an interrupt does before it removes the scratch folders, for as long as this lives.
 /// There is one at a time, and it must start no process and touch no [`Scratch`](super::Scratch).
 #[derive(Debug, Default)]
-pub(crate) struct LastWish(());
+pub(crate) struct InterruptHook(());
 
-impl LastWish {
+impl InterruptHook {
     pub fn set(&mut self, work: impl FnOnce() + Send + 'static) {
-        Registry::lock().last_wish = Some(Box::new(work));
+        Registry::lock().hook = Some(Box::new(work));
     }
 }
 
-impl Drop for LastWish {
+impl Drop for InterruptHook {
     fn drop(&mut self) {
-        Registry::lock().last_wish = None;
+        Registry::lock().hook = None;
     }
 }
 

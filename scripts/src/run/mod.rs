@@ -26,7 +26,7 @@ use capture::Capture;
 use cleanup::Child;
 use limits::Watchdog;
 
-pub(crate) use cleanup::LastWish;
+pub(crate) use cleanup::InterruptHook;
 pub use dialogue::{Dialogue, Line, Speaker, converse};
 pub use limits::{Limits, Stop};
 pub(crate) use relay::relayed;

@@ -4,15 +4,16 @@ use std::ops::ControlFlow;
 
 use anyhow::{Result, anyhow};
 
-use super::advice::Recheck;
 use super::status::Status;
-use super::{show, test_with_progress};
+use super::{jury_of, show, tell, test_with_progress};
+use crate::advice::{self, Recheck};
 use crate::build::Builder;
-use crate::judge::{self, Options, Tested};
+use crate::helpers::Role;
+use crate::judge::{self, Jury, Options, Results};
 use crate::parallel;
 use crate::report::{self, Bar, Layout, Summary};
 use crate::watch::Watcher;
-use crate::workspace::{Problem, ProblemId, Profile, Role, Workspace};
+use crate::workspace::{ProblemId, Profile, Workspace};
 
 /// With more problems than this, one that passes gets a row instead of a table.
 const MOST_TABLES: usize = 10;
@@ -45,13 +46,13 @@ impl Batch<'_> {
             ..=MOST_TABLES => Recheck::Unjudged,
             _ => Recheck::Nothing,
         };
-        let job = |index: usize| -> Result<(Problem, Tested)> {
-            let problem = builder.workspace.problem(ids[index])?;
+        let job = |index: usize| -> Result<(Jury, Results)> {
+            let jury = jury_of(builder, &builder.workspace.problem(ids[index])?)?;
             let tested = match ids.len() {
-                1 => test_with_progress(builder, &problem, options, recheck)?,
-                _ => judge::test(builder, &problem, options, |_, _| {})?,
+                1 => test_with_progress(&jury, options, recheck)?,
+                _ => judge::judge_cases(&jury, options, |_, _| {})?,
             };
-            Ok((problem, tested))
+            Ok((jury, tested))
         };
 
         let (mut worst, mut summary, mut done) = (Status::Success, Summary::default(), 0);
@@ -60,10 +61,10 @@ impl Batch<'_> {
             if layout == Layout::Table && done > 0 {
                 report::result("");
             }
-            summary.add(ids[done], result.as_ref().ok().map(|(_, tested)| tested));
-            let shown = result.and_then(|(problem, tested)| {
-                self.show(builder, &problem, &tested, layout, recheck)
-            });
+            let tested = result.as_ref().ok().map(|(_, tested)| tested);
+            summary.count(ids[done], tested.map(|it| (it.verdict(), it.cases.len())));
+            let shown =
+                result.and_then(|(jury, tested)| self.show(&jury, &tested, layout, recheck));
             worst = worst.max(shown.unwrap_or_else(|error| {
                 report::error(&error);
                 Status::Trouble
@@ -81,30 +82,24 @@ impl Batch<'_> {
 
     fn show(
         &self,
-        builder: &Builder,
-        problem: &Problem,
-        tested: &Tested,
+        jury: &Jury,
+        tested: &Results,
         layout: Layout,
         recheck: Recheck,
     ) -> Result<Status> {
         let is_only_compiled = tested.cases.is_empty() && tested.verdict().is_pass();
         if is_only_compiled && self.are_named {
-            report::build(&tested.build);
-            report::doubts(builder.workspace, problem, &[]);
-            return Err(no_cases(builder.workspace, problem));
+            report::build(&tested.solution.build);
+            advice::on_files(&jury.problem, &[])
+                .into_iter()
+                .for_each(|hint| tell(jury, hint));
+            return Err(no_cases(jury));
         }
         let layout = match layout {
             Layout::Table if is_only_compiled => Layout::Brief,
             layout => layout,
         };
-        Ok(show(
-            builder,
-            problem,
-            tested,
-            self.profile,
-            layout,
-            recheck,
-        ))
+        Ok(show(jury, tested, self.profile, layout, recheck))
     }
 
     /// Tests, waits for a save, and tests what it bears on. Only Ctrl-C ends this.
@@ -136,10 +131,11 @@ impl Batch<'_> {
     }
 }
 
-fn no_cases(workspace: &Workspace, problem: &Problem) -> anyhow::Error {
+fn no_cases(jury: &Jury) -> anyhow::Error {
+    let (workspace, problem) = (jury.builder.workspace, &jury.problem);
     let (id, folder) = (problem.id, workspace.relative(&problem.cases_dir).display());
     let note = Role::Interactor.todo(problem);
-    match Role::Interactor.is_still_to_do(problem) {
+    match jury.helpers.is_still_to_do(Role::Interactor, problem) {
         true => anyhow!(
             "problem {id} is interactive, and needs an interactor and a case; see {}",
             workspace.relative(&note).display()

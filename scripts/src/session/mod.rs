@@ -1,82 +1,133 @@
-//! Joins judging to reporting: tests problems, tells how they went, and looks into their verdicts.
+//! Joins judging to reporting: tests or stresses problems, tells how they went, and gives advice.
 
-mod advice;
 mod batch;
+mod case;
 mod status;
+mod stress;
 
 use std::thread;
 
 use anyhow::Result;
 
-use crate::build::Builder;
-use crate::judge::{self, Options, Tested, Verdict};
+use crate::advice::{self, Adviser, Hint, Judged, Recheck};
+use crate::build::{Build, Builder};
+use crate::helpers::CorpusGap;
+use crate::judge::{self, Jury, Options, Programs, Results, Verdict};
 use crate::parallel;
 use crate::report::{self, Bar, Layout};
 use crate::workspace::{Problem, Profile};
-use advice::{Adviser, Recheck};
 
-pub use advice::advise;
 pub use batch::Batch;
+pub use case::{complete_case, generate_case};
 pub use status::Status;
+pub use stress::Stress;
 
-/// Tests one problem before it is submitted: as `baek test ID` does, and with every case checked
-/// for an overflow. One with no cases is only compiled, which is a success.
-pub fn test_problem(builder: &Builder, problem: &Problem) -> Result<(Tested, Status)> {
-    let (options, recheck) = (Options::default(), Recheck::All);
-    let tested = test_with_progress(builder, problem, options, recheck)?;
-    let layout = Layout::Table;
-    let status = show(builder, problem, &tested, options.profile, layout, recheck);
-    Ok((tested, status))
+/// A problem that has been tested before it is submitted.
+pub struct Rehearsal {
+    pub build: Build,
+    pub status: Status,
+    pub has_cases: bool,
+    pub has_corpus_inputs: bool,
+}
+
+/// Tests one problem as `baek test ID` does, with every case checked for an overflow. One with no
+/// cases is only compiled, which is a success.
+pub fn rehearse(builder: &Builder, problem: &Problem) -> Result<Rehearsal> {
+    let (jury, options) = (jury_of(builder, problem)?, Options::default());
+    let results = test_with_progress(&jury, options, Recheck::All)?;
+    Ok(Rehearsal {
+        status: show(
+            &jury,
+            &results,
+            options.profile,
+            Layout::Table,
+            Recheck::All,
+        ),
+        build: results.solution.build.clone(),
+        has_cases: !results.cases.is_empty(),
+        has_corpus_inputs: jury.helpers.has_corpus_inputs(),
+    })
+}
+
+/// Its programs show on the progress bar as they are built.
+fn programs_of<'a>(builder: &'a Builder, problem: &Problem) -> Result<Programs<'a>> {
+    let mut programs = Programs::new(builder, problem)?;
+    programs.on_build = report::compiling;
+    Ok(programs)
+}
+
+fn jury_of<'a>(builder: &'a Builder, problem: &Problem) -> Result<Jury<'a>> {
+    programs_of(builder, problem).map(Jury::new)
 }
 
 /// Meanwhile another core compiles what `recheck` will need.
-fn test_with_progress(
-    builder: &Builder,
-    problem: &Problem,
-    options: Options,
-    recheck: Recheck,
-) -> Result<Tested> {
-    let mut bar = Bar::start(&format!("Testing {}", problem.id));
+fn test_with_progress(jury: &Jury, options: Options, recheck: Recheck) -> Result<Results> {
+    let mut bar = Bar::start(&format!("Testing {}", jury.problem.id));
     thread::scope(|scope| {
         if options.profile == Profile::Judge && parallel::workers() > 1 {
             // With no thread to be had, it is compiled when it is needed.
             let _ = thread::Builder::new().spawn_scoped(scope, || {
-                if recheck.is_expected(problem, options.only_case) {
-                    judge::prepare_debug_build(builder, problem);
+                if recheck.is_expected(jury, options.only_case) {
+                    let _ = jury.solution(Profile::Debug);
                 }
             });
         }
-        judge::test(builder, problem, options, |done, total| {
-            bar.set(done, total, "cases")
-        })
+        judge::judge_cases(jury, options, |done, total| bar.set(done, total, "cases"))
     })
 }
 
 fn show(
-    builder: &Builder,
-    problem: &Problem,
-    tested: &Tested,
+    jury: &Jury,
+    results: &Results,
     profile: Profile,
     layout: Layout,
     recheck: Recheck,
 ) -> Status {
-    report::tested(problem, tested, layout);
-    report::doubts(builder.workspace, problem, &tested.cases);
-    let was_checked = !matches!(
-        tested.verdict(),
-        Verdict::CompileError | Verdict::HelperFailed
-    );
-    let cases = tested.cases.iter().map(|(case, _)| case);
-    if was_checked && judge::checker_accepts_nonsense(builder, problem, cases) {
-        report::checker_accepts_nonsense(problem);
+    let (problem, verdict) = (&jury.problem, results.verdict());
+    report::results(problem, results, profile, layout);
+    advice::on_files(problem, &results.cases)
+        .into_iter()
+        .for_each(|hint| tell(jury, hint));
+    // Where every case is AC, the corpus would have had nothing to add.
+    if results
+        .cases
+        .iter()
+        .any(|(_, judgement)| judgement.verdict != Verdict::Accepted)
+    {
+        let gaps = jury.helpers.gaps.iter();
+        let faults =
+            gaps.filter(|gap| matches!(gap, CorpusGap::Unreadable(_) | CorpusGap::NoSuchFile(_)));
+        faults.for_each(|gap| report::corpus::gap(problem.id, gap));
     }
-    let cases = tested.cases.iter().map(|(case, outcome)| (case, outcome));
-    let adviser = Adviser {
-        builder,
-        problem,
+    report::corpus::left_out(jury);
+    if jury.checker().is_some()
+        && !matches!(verdict, Verdict::CompileError | Verdict::HelperFailed)
+        && let Some(case) = advice::smallest_with_answer(results.cases.iter().map(|(case, _)| case))
+        && (jury.stored(case)).is_ok_and(|input| advice::checker_accepts_nonsense(jury, &input))
+    {
+        tell(jury, Hint::CheckerAcceptsNonsense);
+    }
+    let cases = results
+        .cases
+        .iter()
+        .map(|(case, judgement)| (case, judgement));
+    advise(jury, profile, cases.collect(), recheck);
+    verdict.into()
+}
+
+/// Says what may lie behind the verdicts on `cases`.
+fn advise(jury: &Jury, profile: Profile, cases: Vec<Judged>, recheck: Recheck) {
+    let tell = &|hint: Hint| tell(jury, hint);
+    Adviser {
+        jury,
         profile,
-        cases: cases.collect(),
-    };
-    adviser.advise(&tested.build, recheck);
-    tested.verdict().into()
+        cases,
+        tell,
+    }
+    .advise(recheck);
+    report::end_progress();
+}
+
+fn tell(jury: &Jury, hint: Hint) {
+    report::advise(jury.builder.workspace, &jury.problem, hint);
 }

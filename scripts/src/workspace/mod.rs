@@ -6,32 +6,28 @@ mod cases;
 mod manifest;
 mod problem;
 mod profile;
-mod role;
 mod section;
 mod settings;
 mod stray;
 mod submission;
-mod unused;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-pub use cases::{Case, Trial};
-pub(crate) use cases::{Listing, TakenNames, as_spelled, pair};
+pub use crate::released::{Role, Trial};
+pub use cases::Case;
+pub(crate) use cases::{Call, Listing, TakenNames, as_spelled, pair, sorted_naturally, spelling};
 pub use manifest::Manifest;
 pub(crate) use problem::CheckerStyle;
 pub use problem::{Edition, Package, Problem, ProblemId};
 pub(crate) use profile::JUDGE_TARGET;
 pub use profile::Profile;
-pub(crate) use role::Language;
-pub use role::Role;
 pub(crate) use settings::Allowance;
 pub use settings::Settings;
 pub(crate) use stray::{Stray, Why};
 pub(crate) use submission::SetAside;
-pub(crate) use unused::imports;
 
 /// A Cargo workspace with its problems in `problems/`.
 #[derive(Debug, Clone)]

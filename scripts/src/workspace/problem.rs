@@ -72,6 +72,8 @@ struct Written {
     tolerance: Option<f64>,
     #[serde(deserialize_with = "CheckerStyle::setting")]
     checker_style: Option<CheckerStyle>,
+    #[serde(deserialize_with = "section::file_names")]
+    corpus_ignore: Option<Vec<String>>,
 }
 
 impl Written {
@@ -103,6 +105,12 @@ impl Problem {
         Ok(Written::read(&self.package.manifest)?
             .checker_style
             .unwrap_or_default())
+    }
+
+    /// The setting `corpus-ignore`: the names of the corpus's files that are set aside.
+    pub(crate) fn corpus_ignore(&self) -> Result<Vec<String>> {
+        let names = Written::read(&self.package.manifest)?.corpus_ignore;
+        Ok(names.unwrap_or_default())
     }
 
     pub(super) fn read(workspace: &Workspace, id: ProblemId) -> Result<Self> {

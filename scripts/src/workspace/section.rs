@@ -51,6 +51,14 @@ pub fn names<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Vec<String>>,
     checked(value, "a list of names, such as [\"common\"]", |_| true)
 }
 
+pub fn file_names<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Vec<String>>, D::Error> {
+    checked(
+        value,
+        "a list of files, such as [\"generator_1.cpp\"]",
+        |_| true,
+    )
+}
+
 pub fn count<'de, D: Deserializer<'de>, const MOST: u64>(
     value: D,
 ) -> Result<Option<u64>, D::Error> {

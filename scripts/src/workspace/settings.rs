@@ -60,6 +60,8 @@ struct Written {
     compile_memory_limit_mb: Option<u64>,
     #[serde(deserialize_with = "section::names")]
     dependencies: Option<Vec<String>>,
+    #[serde(deserialize_with = "section::text")]
+    corpus: Option<String>,
 }
 
 impl Written {
@@ -90,6 +92,12 @@ impl Workspace {
                 .map_or(usual.time, Duration::from_millis),
             memory_mb: written.compile_memory_limit_mb.unwrap_or(usual.memory_mb),
         })
+    }
+
+    /// The setting `corpus`, as an absolute path.
+    pub(crate) fn corpus_folder(&self) -> Result<Option<PathBuf>> {
+        let folder = Written::read(&self.manifest)?.corpus;
+        Ok(folder.map(|folder| self.root.join(folder)))
     }
 
     /// The setting `dependencies`, if it is set: which of `[workspace.dependencies]` a new problem

@@ -22,6 +22,8 @@ pub enum Why {
     NoOutput,
     NotAFile,
     Unclear,
+    /// It is named `NAME.gen`.
+    NoCall,
     /// It is named much like this helper, which the problem lacks.
     Resembles(&'static str),
     /// In an archive, it lies among the solutions of several problems.
@@ -58,9 +60,13 @@ impl fmt::Display for Why {
                 out,
                 "it looks like test data; a case is the plain files NAME.in and NAME.out"
             ),
+            Self::NoCall => write!(
+                out,
+                "a NAME.gen lies right in testcases/ID, and holds a call such as `generator 7 100`"
+            ),
             Self::Resembles(role) => write!(
                 out,
-                "it looks like a {role}, which is one file in testcases/ID: {role}.rs, .py or .cpp"
+                "it looks like a {role}, which lies right in testcases/ID, as {role}.rs, .py, .cpp or .c"
             ),
             Self::NoProblem => write!(out, "its name does not tell which problem it belongs to"),
             Self::Apart(id) => write!(

@@ -1,5 +1,6 @@
 //! A reader that knows whose fault a bad token is.
 
+use std::any::type_name;
 use std::cell::{Cell, RefCell};
 use std::fmt::Debug;
 use std::fs::File;
@@ -10,10 +11,13 @@ use std::path::Path;
 use std::str::FromStr;
 use std::sync::Once;
 
-use common::__bad_token::{BadToken, LAST as BAD_TOKEN};
+use common::__bad_token::{BadToken, LAST as BAD_TOKEN, WANTS_FINITE};
 use common::{Readable, Reader};
 
 use crate::verdict::reject;
+
+/// `baek` knows this exit code, and counts such a case as not checked.
+const NEEDS_ANSWER: i32 = 75;
 
 thread_local! {
     /// Whether a stream is waiting to catch its reader's panic.
@@ -26,10 +30,13 @@ thread_local! {
 #[derive(Clone, Copy)]
 pub(crate) enum Side {
     Input,
+    /// What is being judged: an output, or in a validator the input.
     Output,
     Answer,
     /// The answer of a case that has none.
     NoAnswer,
+    /// An answer that the reference could not give. It is not even known whether it is empty.
+    UnknownAnswer,
 }
 
 impl Side {
@@ -39,8 +46,10 @@ impl Side {
             Self::Output => reject(fault),
             Self::Input => panic!("in the input: {fault}"),
             Self::Answer => panic!("in the answer: {fault}"),
-            // `baek` knows these words, and counts such a case as not checked.
-            Self::NoAnswer => panic!("there is no answer to read"),
+            Self::NoAnswer | Self::UnknownAnswer => {
+                eprintln!("{}: there is no answer to read", panic::Location::caller());
+                std::process::exit(NEEDS_ANSWER)
+            }
         }
     }
 }
@@ -48,7 +57,8 @@ impl Side {
 /// The input, the output or the answer. It reads as a [`Reader`] does.
 ///
 /// A token that is malformed, out of range or missing is WA in the output, and FAIL in the other
-/// two. Memory is taken as values arrive, so a length may come from the output unchecked.
+/// two. In the output, NaN and infinity are malformed. Memory is taken as values arrive, so a
+/// length may come from the output unchecked.
 pub struct Stream {
     reader: Reader<'static>,
     side: Side,
@@ -77,6 +87,9 @@ impl Stream {
             |path: &&Path| matches!(path.metadata(), Ok(file) if file.is_file() && file.len() == 0);
         match path.filter(|path| !is_empty(path)) {
             Some(path) => Self::open(Side::Answer, path),
+            None if std::env::var_os("BAEK_ANSWER_IS_UNKNOWN").is_some() => {
+                Self::new(Side::UnknownAnswer, io::empty())
+            }
             None => Self::new(Side::NoAnswer, io::empty()),
         }
     }
@@ -184,6 +197,14 @@ impl Stream {
     /// Reads a token as any type that implements `FromStr`.
     #[track_caller]
     pub fn parsed<T: FromStr>(&mut self) -> T {
+        if [type_name::<f32>(), type_name::<f64>()].contains(&type_name::<T>()) {
+            // The way of `read` refuses NaN. `Debug` prints a float so that it parses to the same.
+            let text = match type_name::<T>() == type_name::<f32>() {
+                true => format!("{:?}", self.read::<f32>()),
+                false => format!("{:?}", self.read::<f64>()),
+            };
+            return Reader::with_source(text.as_bytes()).parsed();
+        }
         self.__read(Reader::parsed)
     }
 
@@ -211,11 +232,17 @@ impl Stream {
     #[track_caller]
     pub fn __read<'a, T>(&'a mut self, read: impl FnOnce(&'a mut Reader<'static>) -> T) -> T {
         let Self { reader, side } = self;
+        if let Side::UnknownAnswer = side {
+            side.blame(String::new());
+        }
+        // Every comparison with NaN is false, so a checker's test for a wrong number would pass it.
+        let wanted_finite = WANTS_FINITE.with(|flag| flag.replace(matches!(side, Side::Output)));
         // A reader of the helper's own may have panicked, and been caught.
         BAD_TOKEN.with(RefCell::take);
         let was_reading = IS_READING.with(|flag| flag.replace(true));
         let ending = panic::catch_unwind(AssertUnwindSafe(move || read(reader)));
         IS_READING.with(|flag| flag.set(was_reading));
+        WANTS_FINITE.with(|flag| flag.set(wanted_finite));
         match ending {
             Ok(value) => value,
             Err(cause) => match (BAD_TOKEN.with(RefCell::take), HUSHED.with(Cell::take)) {

@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::names;
-use crate::workspace::{Case, Language, Listing, ProblemId, Role, Stray, Why, imports, pair};
+use crate::helpers::{Language, Role, helpers_among, imports};
+use crate::workspace::{Case, Listing, ProblemId, Stray, Why, pair};
 
 /// What goes into a problem's `testcases/ID`.
 #[derive(Debug, Clone, Default)]
@@ -21,8 +22,8 @@ pub fn of_own_folder(folder: &Path, strays: &mut Vec<Stray>) -> Data {
     let files = Listing::of(folder, &is_wanted).unwrap_or_default().files;
     let cases = cases_among(folder, &files, strays);
 
-    let source = |role: Role| role.source_among(folder, &files).ok()?;
-    let mut helpers: Vec<_> = Role::ALL.into_iter().filter_map(source).collect();
+    let found = helpers_among(folder, &files).unwrap_or_default();
+    let mut helpers = Vec::from_iter(found.into_iter().map(|(_, source)| source));
     let may_be_module = |file: &&PathBuf| {
         let ending = file.extension().unwrap_or_default();
         file.parent() == Some(folder) && ["py", "h", "hpp", "rs"].iter().any(|it| ending == *it)
@@ -45,7 +46,7 @@ pub fn of_own_folder(folder: &Path, strays: &mut Vec<Stray>) -> Data {
 
 /// Rust files are left out, since those are named as skipped solutions.
 fn like_a_helper(file: &Path) -> Option<Stray> {
-    let role = Role::ALL
+    let role = Role::WRITTEN
         .into_iter()
         .find(|role| role.is_suggested_by(file))?;
     (Language::of(file) != Some(Language::Rust)).then(|| Why::Resembles(role.name()).of(file))

@@ -15,9 +15,9 @@ use scan::Solution;
 pub use scan::{Archive, scan};
 
 use super::folder;
-use super::{Task, scaffold, template, text};
+use super::{Task, corpus, scaffold, template, text};
 use crate::files::{self, CannotWrite};
-use crate::workspace::{Workspace, as_spelled};
+use crate::workspace::{ProblemId, Workspace, as_spelled};
 
 /// What became of an archive.
 #[derive(Debug, Default)]
@@ -129,8 +129,18 @@ impl Importer<'_> {
             folder::create(&self.workspace.root, &target, &package)?;
             self.imported.solutions += 1;
         }
+        self.add_from_corpus(id)?;
         self.modules
             .extend(modules.into_iter().map(|(_, path)| path));
+        Ok(())
+    }
+
+    /// Gives a problem the limits and the samples that it lacks.
+    fn add_from_corpus(&mut self, id: ProblemId) -> Result<()> {
+        let (task, _) = corpus::complete(self.workspace, Task::numbered(id));
+        if task != Task::numbered(id) {
+            self.imported.cases += scaffold::start(self.workspace, &task)?.cases.samples;
+        }
         Ok(())
     }
 

@@ -9,7 +9,8 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::data::{self, Data};
 use super::{Skipped, names};
-use crate::workspace::{ProblemId, Role, Stray, Workspace};
+use crate::helpers::Role;
+use crate::workspace::{ProblemId, Stray, Workspace};
 
 /// How many folders deep an archive is searched.
 const DEEPEST: usize = 32;
@@ -187,7 +188,7 @@ impl Archive {
 }
 
 fn is_helper(path: &Path) -> bool {
-    Role::ALL.iter().any(|role| role.is_source(path))
+    Role::of(path).is_some()
 }
 
 fn extension(path: &Path) -> String {

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::files;
+use crate::helpers::{Helpers, Role};
 use crate::intake::folder::{self, Contents};
 use crate::intake::text::same_but_for_blanks;
 use crate::intake::{Judging, Origin, Sample, Task};
-use crate::workspace::{Problem, Role, Workspace, as_spelled};
+use crate::workspace::{self, Problem, Workspace, as_spelled};
 
 /// What became of a task's samples. Paths are relative to the workspace.
 #[derive(Debug, Clone)]
@@ -21,30 +22,32 @@ pub struct Stored {
     /// A file that is named like one more sample, which may be the user's own and so stays.
     pub leftover: Option<PathBuf>,
     /// The helper that has to be written before the problem can be judged, and the note about it.
-    pub wanted: Option<(Role, PathBuf)>,
+    pub wanted: Option<(workspace::Role, PathBuf)>,
 }
 
 pub fn store(workspace: &Workspace, problem: &Problem, task: &Task) -> Result<Stored> {
     let folder = &problem.cases_dir;
-    let is_missing = |role: Role| matches!(role.source(problem), Ok(None));
+    let helpers = Helpers::find(workspace, problem);
+    let is_missing = |role: Role| helpers.as_ref().is_ok_and(|it| it.first(role).is_none());
     let wanted = match task.judging {
         Judging::Interactive if is_missing(Role::Interactor) => {
             remove_transcripts(folder, &task.samples)?;
             Some((
-                Role::Interactor,
+                workspace::Role::Interactor,
                 include_str!("../templates/interactor.todo"),
             ))
         }
-        Judging::Checker if is_missing(Role::Checker) && problem.tolerance.is_none() => {
-            Some((Role::Checker, include_str!("../templates/checker.todo")))
-        }
+        Judging::Checker if is_missing(Role::Checker) && problem.tolerance.is_none() => Some((
+            workspace::Role::Checker,
+            include_str!("../templates/checker.todo"),
+        )),
         _ => None,
     };
 
     // The extension never tells that a problem is interactive, but an earlier page may have.
     let is_interactive = task.judging == Judging::Interactive
         || !is_missing(Role::Interactor)
-        || Role::Interactor.is_still_to_do(problem);
+        || Role::Interactor.todo(problem).is_file();
     let samples: &[Sample] = if is_interactive { &[] } else { &task.samples };
     let mut contents = sample_files(samples);
     if let Some((role, note)) = wanted

@@ -3,7 +3,7 @@
 mod listing;
 mod pairing;
 mod recipe;
-pub(super) mod spelling;
+pub(crate) mod spelling;
 mod taken;
 
 use std::path::PathBuf;
@@ -12,8 +12,8 @@ use anyhow::{Result, bail};
 use unicode_normalization::UnicodeNormalization;
 
 pub(crate) use listing::Listing;
-pub(crate) use pairing::{Pairing, pair};
-pub use recipe::Trial;
+pub(crate) use pairing::{Pairing, pair, sorted_naturally};
+pub(crate) use recipe::Call;
 pub(crate) use taken::{TakenNames, as_spelled};
 
 use super::Problem;
@@ -36,6 +36,16 @@ impl Case {
         let composed = |text: &str| PathBuf::from(text.nfc().collect::<String>());
         let name = composed(name);
         composed(&self.name) == name || composed(&self.input.to_string_lossy()).ends_with(name)
+    }
+
+    /// Whether it comes from the statement, so that its input is legal and its answer right.
+    pub(crate) fn is_sample(&self) -> bool {
+        self.name.starts_with("sample")
+    }
+
+    /// Whether `stress` saved it.
+    pub(crate) fn is_from_stress(&self) -> bool {
+        self.name.starts_with("stress-")
     }
 }
 
@@ -62,6 +72,16 @@ impl Problem {
             }
         }
         Ok(cases)
+    }
+
+    /// All that is in `testcases/ID`, looks like a case, and is not used.
+    pub(crate) fn stray_cases(&self) -> Vec<Stray> {
+        let folder = &self.cases_dir;
+        // A folder that cannot be listed is an error where its cases are read.
+        let Listing { files, mut strays } = Listing::of(folder, &|_| true).unwrap_or_default();
+        strays.extend(pair(folder, &files).strays);
+        strays.extend(files.iter().filter_map(|file| recipe::stray(folder, file)));
+        strays
     }
 }
 

@@ -54,8 +54,14 @@ pub fn pair(folder: &Path, files: &[PathBuf]) -> Pairing {
     unknown.retain(|path| unanswered.contains(&path.with_extension("")));
     strays.extend(unknown.into_iter().map(|path| Why::Unclear.of(path)));
 
-    cases.sort_by_cached_key(|case| (natural_key(&case.name), case.name.clone()));
+    let cases = sorted_naturally(cases);
     Pairing { cases, strays }
+}
+
+/// `cases`, with `sample-2` before `sample-10`.
+pub fn sorted_naturally(mut cases: Vec<Case>) -> Vec<Case> {
+    cases.sort_by_cached_key(|case| (natural_key(&case.name), case.name.clone()));
+    cases
 }
 
 /// The cases so far, each with the spelling of its input. All inputs come before any output.

@@ -7,69 +7,119 @@ use anyhow::{Context, Result};
 
 use super::Case;
 use super::listing::visible_entries;
+use super::pairing::sorted_naturally;
+use super::spelling::{folded, text_of, without_txt};
 use crate::files;
-use crate::workspace::Problem;
+use crate::workspace::{Problem, Stray, Why};
 
-/// The arguments of one call of the generator.
-#[derive(Debug, Clone, Copy)]
-#[allow(missing_docs)]
-pub struct Trial {
-    pub seed: u64,
-    pub size: u32,
+/// A call starts with a name that starts with one of these.
+const PROGRAMS: [&str; 3] = ["generator", "singlegen", "validator"];
+
+/// One call of a generator, such as `generator 24 100`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Call {
+    /// The generator's name.
+    pub name: String,
+    /// SEED, SIZE and TURN, or as many of those as it takes.
+    pub arguments: Vec<u64>,
 }
 
-impl fmt::Display for Trial {
+impl fmt::Display for Call {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "generator {} {}", self.seed, self.size)
+        out.write_str(&self.name)?;
+        let mut arguments = self.arguments.iter();
+        arguments.try_for_each(|argument| write!(out, " {argument}"))
     }
 }
 
-impl Trial {
+impl Call {
     /// The SIZE at which a generator gives the problem's largest inputs.
-    pub(crate) const LARGEST_SIZE: u32 = 100;
+    pub const LARGEST_SIZE: u32 = 100;
     /// The extension of a file that holds a call.
-    pub(crate) const EXTENSION: &str = "gen";
+    pub const EXTENSION: &str = "gen";
 
-    /// The call in `file`, or `None` if that is about something else.
-    fn in_file(file: &Path) -> Result<Option<Self>> {
-        let text = files::read_text(file).unwrap_or_default();
-        let words = Vec::from_iter(text.split_whitespace());
-        let Some((&"generator", arguments)) = words.split_first() else {
-            return Ok(None);
-        };
-        let parse = || match arguments {
-            [seed, size] => Some(Self {
-                seed: seed.parse().ok()?,
-                size: (size.parse().ok()).filter(|it| (1..=Self::LARGEST_SIZE).contains(it))?,
-            }),
-            _ => None,
-        };
-        parse().map(Some).with_context(|| {
-            format!(
-                "{} is not one call of the generator; write `generator SEED SIZE`, with a SIZE from 1 to 100",
-                file.display()
-            )
-        })
+    pub fn seed(&self) -> u64 {
+        self.arguments.first().copied().unwrap_or(0)
     }
+
+    pub fn size(&self) -> Option<u32> {
+        self.arguments.get(1).map(|&size| size as u32)
+    }
+
+    /// Which of the generator's counts is the large one, from 1.
+    pub fn turn(&self) -> usize {
+        self.arguments.get(2).map_or(1, |&turn| turn as usize)
+    }
+
+    /// The call in `text`, if that starts as one. It is `Some(None)` if the rest is no call.
+    fn parse(text: &str) -> Option<Option<Self>> {
+        let without_comment = |line| ["#", "//"].into_iter().fold(line, before);
+        let text = Vec::from_iter(text.lines().map(without_comment)).join(" ");
+        let program = text.trim().trim_start_matches(['.', '/', '\\']);
+        let mut words = Vec::from_iter(program.split_whitespace());
+        let is_named = |word: &&str| PROGRAMS.iter().any(|it| folded(word).starts_with(it));
+        words.first().copied().filter(is_named)?;
+        // A name may hold spaces, so the numbers are taken from the end.
+        let mut arguments: Vec<u64> = Vec::new();
+        while let Some(number) = words.last().and_then(|word| word.parse().ok()) {
+            arguments.insert(0, number);
+            words.pop();
+        }
+        let name = words.join(" ");
+        let sizes = 1..=u64::from(Self::LARGEST_SIZE);
+        let is_whole = match arguments[..] {
+            [_, size] | [_, size, (1..)] => sizes.contains(&size),
+            // Only the corpus's generators take fewer, and theirs have longer names.
+            [] | [_] => name.starts_with("singlegen") || name.contains(['_', '.']),
+            _ => false,
+        };
+        Some(is_whole.then_some(Self { name, arguments }))
+    }
+}
+
+fn before<'a>(line: &'a str, mark: &str) -> &'a str {
+    line.split(mark).next().unwrap_or(line)
+}
+
+/// The name of the case that `file` is the call of, if its extension says so.
+pub(super) fn case_name(file: &Path) -> Option<String> {
+    let name = text_of(file.file_name()?);
+    let (stem, extension) = without_txt(&name).rsplit_once('.')?;
+    let is_call = extension.eq_ignore_ascii_case(Call::EXTENSION);
+    is_call.then(|| stem.to_owned())
+}
+
+/// Why `file` is not used, if it is named like a call and is none of `folder`'s.
+pub(super) fn stray(folder: &Path, file: &Path) -> Option<Stray> {
+    case_name(file)?;
+    let is_call = Call::parse(&files::read_text(file).unwrap_or_default()).is_some();
+    (!is_call || file.parent() != Some(folder)).then(|| Why::NoCall.of(file))
 }
 
 impl Problem {
-    /// Its cases that are made by the generator, each with its `NAME.gen` in place of the input.
-    pub(crate) fn recipes(&self) -> Result<Vec<(Case, Trial)>> {
+    /// Its cases that are made by a generator, each with its `NAME.gen` in place of the input.
+    pub(crate) fn recipes(&self) -> Result<Vec<(Case, Call)>> {
         let folder = &self.cases_dir;
-        let mut files =
+        let files =
             visible_entries(folder).with_context(|| format!("cannot list {}", folder.display()))?;
-        files.retain(|file| file.extension().is_some_and(|it| it == Trial::EXTENSION));
-        files.sort_by_key(|file| (file.as_os_str().len(), file.clone()));
-        let mut recipes = Vec::new();
-        for input in files {
-            let trial = Trial::in_file(&input)?;
-            let case = Case {
-                name: input.file_stem().unwrap_or_default().display().to_string(),
+        let cases = files.into_iter().filter_map(|input| {
+            Some(Case {
+                name: case_name(&input)?,
                 input,
                 expected: None,
-            };
-            recipes.extend(trial.map(|trial| (case, trial)));
+            })
+        });
+        let mut recipes = Vec::new();
+        for case in sorted_naturally(cases.collect()) {
+            if let Some(call) = Call::parse(&files::read_text(&case.input).unwrap_or_default()) {
+                let call = call.with_context(|| {
+                    format!(
+                        "{} is not one call of the generator; write `generator SEED SIZE`, with a SIZE from 1 to 100",
+                        case.input.display()
+                    )
+                })?;
+                recipes.push((case, call));
+            }
         }
         Ok(recipes)
     }

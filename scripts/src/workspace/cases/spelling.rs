@@ -98,7 +98,8 @@ pub fn read(path: &Path) -> Reading {
     }
     let words = words(bare);
     let is_note = |&(_, word): &(usize, &str)| NOTE_WORDS.contains(&folded(word).as_str());
-    if is_surely_other(&file) || words.iter().any(is_note) {
+    // A generator's call is a case by itself.
+    if is_surely_other(&file) || ending == "gen" || words.iter().any(is_note) {
         return Reading::Other;
     }
     let is_plain_text = ending.is_empty() || ending.starts_with(|c: char| c.is_ascii_digit());

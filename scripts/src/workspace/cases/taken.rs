@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::listing::{Listing, visible_entries};
+use super::recipe;
 use super::spelling::{self, Reading, Side, folded};
 
 /// The names that a new case must keep clear of, in a folder.
@@ -17,7 +18,7 @@ impl TakenNames {
         let files = Listing::of(folder, &|_| false)?.files;
         let name = |path: &PathBuf| match spelling::read(path.strip_prefix(folder).ok()?) {
             Reading::Half(half) => Some((folded(&half.name), half.side)),
-            _ => None,
+            _ => Some((folded(&recipe::case_name(path)?), Side::Input)),
         };
         Ok(Self(files.iter().filter_map(name).collect()))
     }

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use super::*;
-use crate::workspace::Role;
+use crate::helpers::{helpers_among, strays_among};
 
 /// What becomes of a folder with `files`: `name=input+output` for each case, `role:file` for each
 /// helper, and `file?` for what is named as unused.
@@ -21,14 +21,12 @@ fn sorted_out(files: &str) -> String {
         let output = case.expected.as_deref().map(shown).unwrap_or_default();
         format!("{}={}+{output}", case.name, shown(&case.input))
     });
-    let helpers = Role::ALL.into_iter().filter_map(|role| {
-        let source = role.source_among(folder, &listing.files).unwrap()?;
-        Some(format!("{role}:{}", shown(&source)))
-    });
+    let helpers = helpers_among(folder, &listing.files).unwrap().into_iter();
+    let helpers = helpers.map(|(role, source)| format!("{role}:{}", shown(&source)));
     let strays = [
         strays,
         listing.strays.clone(),
-        Role::strays(folder, &listing.files),
+        strays_among(folder, &listing.files),
     ]
     .concat();
     let mut strays: Vec<_> = strays
@@ -100,6 +98,15 @@ fn helpers_are_taken_where_the_meaning_is_plain_and_else_named() {
         ("Generator.RS", "generator:Generator.RS"),
         ("checker.cpp checker.cc", "checker:checker.cpp checker.cc?"),
         ("checker.cxx checker.cc", "checker.cc? checker.cxx?"),
+        ("checker.cc checker.c", "checker:checker.cc checker.c?"),
+        (
+            "correct_2.c reference.py generator-big.rs generators.rs validator.c",
+            "reference:reference.py validator:validator.c reference:correct_2.c generator:generator-big.rs",
+        ),
+        (
+            "generator_a.py generator_a.rs",
+            "generator_a.py? generator_a.rs?",
+        ),
         ("checker.java spj.cpp", "checker.java? spj.cpp?"),
         ("my_interactor.py gen.py", "gen.py? my_interactor.py?"),
         ("files/checker.cpp brute.py", "brute.py? files/checker.cpp?"),

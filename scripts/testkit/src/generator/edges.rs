@@ -45,7 +45,7 @@ impl Wanted {
 
     pub fn request(self) -> Request {
         Request {
-            is_edges: true,
+            kind: super::tape::Kind::Edges,
             ..Request::values(Bounds::of_nodes(self.nodes), self.edges, 2)
         }
     }

@@ -51,14 +51,16 @@ pub struct Generator {
 }
 
 impl Generator {
-    /// Reads SEED and SIZE from the command line.
+    /// Reads SEED, SIZE and an optional TURN from the command line.
     #[track_caller]
     #[allow(clippy::new_without_default)]
     pub fn new() -> Self {
         let argument = |index| env::args().nth(index)?.parse::<u64>().ok();
         match (argument(1), argument(2)) {
             (Some(seed), Some(size @ 1..=100)) => {
-                Self::with(Source::new(seed, size as u32, Tape::of_environment()))
+                let mut source = Source::new(seed, size as u32, Tape::of_environment());
+                source.turn = argument(3).unwrap_or(1) as usize;
+                Self::with(source)
             }
             _ => panic!("call it as `generator SEED SIZE`, with a SIZE from 1 to 100"),
         }

@@ -1,13 +1,14 @@
 //! Single values: counts, integers, floats, choices and ranges.
 
 use std::ops::{RangeBounds, RangeInclusive};
+use std::panic::Location;
 
 use common::Fixed;
 
 use super::bounds::{Bounds, Integer};
 use super::pattern::Pattern;
 use super::source::Draw;
-use super::tape::Request;
+use super::tape::{Kind, Request};
 use super::{growth, Generator};
 
 /// An `f64` holds every number of this many digits.
@@ -15,11 +16,22 @@ const FLOAT_DIGITS: u32 = 15;
 
 impl Generator {
     /// A number that grows with SIZE, such as a length. At SIZE 100 it is the greatest in `range`.
+    ///
+    /// Where one count bounds the next, as in `n * m <= 1_000_000`, not all can be large at once.
+    /// So `baek stress` also gives each count a TURN, in which the earlier ones are small.
     #[track_caller]
     pub fn count<T: Integer>(&self, range: impl RangeBounds<T>) -> T {
         let (bounds, size) = (Bounds::of(range, 1), self.size());
-        let make = |draw: &mut Draw| vec![growth::count(draw, size)];
-        let count = self.draw_any(Request::values(bounds, 1, 1), make)[0];
+        let is_held_back = self.source.borrow_mut().is_held_back(Location::caller());
+        let make = |draw: &mut Draw| match is_held_back && !draw.is_stuck {
+            true => vec![bounds.low.max(bounds.high.min(1))],
+            false => vec![growth::count(draw, size)],
+        };
+        let request = Request {
+            kind: Kind::Count,
+            ..Request::values(bounds, 1, 1)
+        };
+        let count = self.draw_any(request, make)[0];
         self.source.borrow_mut().note_count(count);
         T::narrow(count)
     }

@@ -93,6 +93,10 @@ impl Draw<'_> {
 pub(super) struct Source {
     seed: u64,
     pub size: u32,
+    /// Which place that draws a count is the first to give a large one, from 1.
+    pub turn: usize,
+    /// Those places, in the order of their first calls.
+    count_places: Vec<&'static Location<'static>>,
     random: Random,
     is_mixed: bool,
     sites: Vec<Site>,
@@ -109,12 +113,23 @@ impl Source {
             is_mixed: size < LARGEST_SIZE && random.one_in(2),
             seed,
             size,
+            turn: 1,
+            count_places: Vec::new(),
             random,
             sites: Vec::new(),
             longest: 1,
             printed_lines: 0,
             tape,
         }
+    }
+
+    /// Whether the count at `place` stays small, so that a later one can be large.
+    pub fn is_held_back(&mut self, place: &'static Location<'static>) -> bool {
+        if !self.count_places.contains(&place) {
+            self.count_places.push(place);
+        }
+        let mut earlier = self.count_places.iter().take(self.turn.saturating_sub(1));
+        earlier.any(|known| *known == place)
     }
 
     pub fn note_count(&mut self, count: i128) {

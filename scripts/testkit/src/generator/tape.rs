@@ -2,7 +2,8 @@
 //!
 //! The tape is text, with a line for each call: `SITE KIND LOW HIGH ROWS COLUMNS VALUE…`. SITE
 //! tells the calls of one place in the source, which are played back in their own order. KIND is
-//! `edges` or `values`. What is recorded is the result, so its shape plays no part in shrinking.
+//! `values`, `count` or `edges`. What is recorded is the result, so its shape plays no part in
+//! shrinking.
 
 use std::collections::{HashMap, VecDeque};
 use std::fmt::Write;
@@ -11,14 +12,22 @@ use std::{env, fs};
 
 use super::bounds::Bounds;
 
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Kind {
+    Values,
+    /// One value, which grows with SIZE.
+    Count,
+    /// Each row is an edge between two nodes.
+    Edges,
+}
+
 /// What one call asks for: a table of values.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Request {
     pub bounds: Bounds,
     pub rows: usize,
     pub columns: usize,
-    /// Whether each row is an edge between two nodes.
-    pub is_edges: bool,
+    pub kind: Kind,
 }
 
 impl Request {
@@ -27,7 +36,7 @@ impl Request {
             bounds,
             rows,
             columns,
-            is_edges: false,
+            kind: Kind::Values,
         }
     }
 
@@ -72,7 +81,11 @@ impl Tape {
 
     pub fn record(&mut self, site: u64, request: Request, values: &[i128]) {
         if let Some(text) = &mut self.recorded {
-            let kind = if request.is_edges { "edges" } else { "values" };
+            let kind = match request.kind {
+                Kind::Values => "values",
+                Kind::Count => "count",
+                Kind::Edges => "edges",
+            };
             let (Bounds { low, high }, rows) = (request.bounds, request.rows);
             let _ = write!(
                 text,

@@ -1,0 +1,207 @@
+//! The checks on an answer before it may blame the solution, or be saved.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+
+use anyhow::{Result, bail};
+
+use super::references::{Answer, Solved};
+use super::{
+    Broken, Ending, Fault, Input, Judgement, Jury, PanicCause, Unanswered, Variant, Verdict, Wanted,
+};
+use crate::files;
+use crate::helpers::{Helper, Language, Origin, Role};
+use crate::parallel::lock;
+
+/// A solution that is not this many times as slow as the reference is late only by chance.
+const CLEARLY_SLOWER: f64 = 1.5;
+
+impl Jury<'_> {
+    /// The answer of `input`, from a reference that does not overflow on it. Fails with a
+    /// [`Broken`] if the checker rejects that answer, or another reference disagrees with it.
+    pub fn confirm(&self, input: &Input) -> Result<Answer> {
+        let answer = self.answer(input)?;
+        let is_users = matches!(answer, Answer::Given(_)) && !input.is_doubtful();
+        if is_users || answer.file().is_none() {
+            return Ok(answer);
+        }
+        let checked = answer
+            .reference()
+            .map(|it| Wanted::Helper(it, Variant::Checked));
+        let all = self.helpers.of(Role::Reference);
+        let plain = all.map(|reference| Wanted::Helper(reference, Variant::Plain));
+        self.prepare(&Vec::from_iter(checked.into_iter().chain(plain)));
+
+        let answer = match answer {
+            Answer::Given(_) => answer,
+            _ => self.first_answer(input, |reference| self.doubt(reference, input))?,
+        };
+        *lock(&input.answer) = Some(answer.clone());
+        if answer.file().is_some() && !self.is_interactive() {
+            self.check_reference(input, &answer)?;
+            self.ask_the_others(input, &answer)?;
+        }
+        Ok(answer)
+    }
+
+    fn ask_the_others(&self, input: &Input, answer: &Answer) -> Result<()> {
+        for other in self.references(input) {
+            let other = other?;
+            if answer.reference() == Some(other) {
+                continue;
+            }
+            let solved = match self.solve(other, input)? {
+                Ok(solved) => solved,
+                Err(failed) => {
+                    lock(&input.refusals).push(Unanswered::Failed(other.clone(), failed));
+                    continue;
+                }
+            };
+            let judgement = self.rule(input, &solved.file, answer)?;
+            let agrees = matches!(
+                judgement.verdict,
+                Verdict::Accepted | Verdict::PresentationError
+            );
+            if !agrees && self.doubt(other, input)?.is_none() {
+                let fault = Fault::Disagrees(other.clone());
+                let broken = match answer.reference() {
+                    Some(first) => Broken::new(first, fault),
+                    None => input.blame(fault),
+                };
+                bail!(
+                    broken
+                        .shared_with(other)
+                        .showing(judgement.with_input(&input.file)?)
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// Why the answer of `reference` to `input` may be wrong, although the run ended well.
+    fn doubt(&self, reference: &Helper, input: &Input) -> Result<Option<Unanswered>> {
+        if reference.language == Language::Python {
+            return Ok(None);
+        } else if shifts_into_the_sign(reference, input) {
+            return Ok(Some(Unanswered::MayWrap(reference.clone())));
+        }
+        // With no checked build, or one that is too slow, there is nothing to go by.
+        let stop = |input: &Input| {
+            let failed = self
+                .solve_as(reference, Variant::Checked, input)
+                .ok()?
+                .err()?;
+            let is_check = matches!(failed.ending, Ending::Panicked(_) | Ending::Crash(_));
+            (is_check && !failed.is_exhausted()).then_some(failed)
+        };
+        let Some(failed) = stop(input) else {
+            return Ok(None);
+        };
+        let place = |failed: &super::FailedRun| failed.panic().and_then(|it| it.place.clone());
+        let stops_there =
+            |other: &Input| stop(other).is_some_and(|it| place(&it) == place(&failed));
+        let passes = |other: &Input| {
+            let judge = || {
+                self.rule(
+                    other,
+                    &self.solve(reference, other).ok()?.ok()?.file,
+                    &other.known_answer()?,
+                )
+                .ok()
+            };
+            judge().is_some_and(|judgement| judgement.verdict == Verdict::Accepted)
+        };
+        let is_shift = failed
+            .panic()
+            .is_some_and(|it| it.cause == PanicCause::Shift);
+        let wrap = (reference.to_string(), place(&failed));
+        let is_on_purpose = !is_shift && self.wraps_on_purpose(wrap, stops_there, passes);
+        Ok((!is_on_purpose).then(|| Unanswered::Overflows(reference.clone(), failed)))
+    }
+
+    /// Whether `input` is too large for a reference that tries all `1 << n` subsets.
+    pub(super) fn has_too_few_bits(&self, reference: &Helper, input: &Input) -> Result<bool> {
+        Ok(match self.doubt(reference, input)? {
+            Some(Unanswered::Overflows(_, failed)) => match failed.panic() {
+                Some(panic) => panic.cause == PanicCause::Shift,
+                // A check in C++ does not tell which it was.
+                None => shifts_one(reference),
+            },
+            doubt => doubt.is_some(),
+        })
+    }
+
+    /// Fails with a [`Broken`] unless a reference solves `input` within the problem's limits,
+    /// where the solution got `judgement`. With no reference, there is nothing to tell by.
+    pub(super) fn require_within_limits(&self, input: &Input, judgement: &Judgement) -> Result<()> {
+        let is_within = |solved: &Solved| {
+            let is_as_slow = judgement.verdict == Verdict::TimeLimit
+                && judgement.stopped.is_none()
+                && solved.cpu.mul_f64(CLEARLY_SLOWER) > judgement.usage.cpu;
+            solved.cpu <= self.problem.time_limit
+                && solved.resident_bytes <= self.problem.memory_limit_mb << 20
+                && !is_as_slow
+        };
+        let mut has_reference = !input.skipped.is_empty();
+        for reference in self.references(input) {
+            let reference = reference?;
+            has_reference = true;
+            let solved = self.solve(reference, input)?;
+            if solved.as_ref().is_ok_and(is_within) && self.doubt(reference, input)?.is_none() {
+                return Ok(());
+            }
+        }
+        match has_reference {
+            true => bail!(input.blame(Fault::BeyondReferences(input.refusals().pop()))),
+            false => Ok(()),
+        }
+    }
+
+    /// Whether the blanks of `answer` are only those of one reference, so that they prove no PE.
+    pub(super) fn has_loose_blanks(&self, input: &Input, answer: &Answer) -> Result<bool> {
+        let is_given = matches!(answer, Answer::Given(_));
+        if input
+            .case
+            .as_ref()
+            .is_some_and(|case| is_given && case.is_sample())
+        {
+            return Ok(false);
+        }
+        // A case may have been saved with the output of one of the corpus's references.
+        let all = self.helpers.of(Role::Reference);
+        for reference in all.filter(|it| !is_given || it.origin == Origin::Corpus) {
+            if !input.skipped.contains(reference)
+                && let Some(trust) = self.unless_left_out(self.trust(reference))?
+                && let Ok(solved) = self.solve(reference, input)?
+            {
+                let is_loose = match self.rule(input, &solved.file, answer)?.verdict {
+                    Verdict::Accepted => trust.has_loose_blanks,
+                    verdict => verdict == Verdict::PresentationError && !is_given,
+                };
+                if is_loose {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+}
+
+/// Whether a reference of the user's has `1 << n`, for an `n` that is no constant.
+fn shifts_one(reference: &Helper) -> bool {
+    let mut source = files::read_text(&reference.source).unwrap_or_default();
+    source.retain(|character| !character.is_whitespace());
+    let is_variable = |after: &str| after.starts_with(|it: char| it.is_alphabetic() || it == '(');
+    let mut shifts = ["1<<", "1LL<<", "1ll<<", "i32<<", "i64<<"].into_iter();
+    reference.origin == Origin::User
+        && shifts.any(|shift| source.split(shift).skip(1).any(is_variable))
+}
+
+/// Whether `1 << n` may be negative for `input`, whose first line has an `n` or a word of that
+/// length. No build panics at that, and a loop up to it does nothing.
+fn shifts_into_the_sign(reference: &Helper, input: &Input) -> bool {
+    let mut line = String::new();
+    let _ = File::open(&input.file).map(|file| BufReader::new(file.take(256)).read_line(&mut line));
+    let is_sign_bit = |word: &str| [31, 63].contains(&word.parse().unwrap_or(word.len()));
+    line.split_whitespace().any(is_sign_bit) && shifts_one(reference)
+}

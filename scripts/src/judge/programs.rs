@@ -1,0 +1,172 @@
+//! The one owner of a problem's programs. Each is built once, when it is first needed.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::turns::beside_others;
+use super::{Broken, Fault, Program, Solution};
+use crate::build::Builder;
+use crate::compile::CppOptions;
+use crate::helpers::{Helper, Helpers, Language, Origin, Role};
+use crate::inputs::Inputs;
+use crate::parallel::{self, Memo};
+use crate::run::{Limits, Scratch};
+use crate::workspace::{Problem, Profile};
+
+/// The most that a program may print when there is no expected output to go by.
+pub(super) const OUTPUT_LIMIT_BYTES: u64 = 256 << 20;
+
+/// One of the ways to build a helper.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Variant {
+    Plain,
+    /// It stops at an overflow.
+    Checked,
+}
+
+/// A program that will be needed.
+#[derive(Debug, Clone, Copy)]
+pub enum Wanted<'a> {
+    Solution(Profile),
+    Helper(&'a Helper, Variant),
+}
+
+/// Threads may share it.
+#[derive(Debug)]
+pub struct Programs<'a> {
+    pub builder: &'a Builder<'a>,
+    pub problem: Problem,
+    pub helpers: Helpers,
+    /// Is told of each helper that is about to be built.
+    pub on_build: fn(&Helper),
+    solutions: Memo<bool, Arc<Solution>>,
+    built: Memo<(PathBuf, Variant), Result<Arc<Program>, Broken>>,
+    on_testkit: Memo<PathBuf, bool>,
+}
+
+impl<'a> Programs<'a> {
+    /// Finds the helpers of `problem`, and builds nothing yet.
+    pub fn new(builder: &'a Builder, problem: &Problem) -> Result<Self> {
+        Ok(Self {
+            helpers: Helpers::find(builder.workspace, problem)?,
+            problem: problem.clone(),
+            builder,
+            on_build: |_| {},
+            solutions: Memo::default(),
+            built: Memo::default(),
+            on_testkit: Memo::default(),
+        })
+    }
+
+    pub fn solution(&self, profile: Profile) -> Result<Arc<Solution>> {
+        let build = || Solution::build(self.builder, &self.problem, profile).map(Arc::new);
+        (self.solutions).get(profile == Profile::Debug, || beside_others(build))
+    }
+
+    /// If `helper` does not compile, the error is a [`Broken`].
+    pub fn helper(&self, helper: &Helper, variant: Variant) -> Result<Arc<Program>> {
+        let built = self.built.get((helper.source.clone(), variant), || {
+            (self.on_build)(helper);
+            let broken = |fault: Fault| Ok(Err(Broken::new(helper, fault)));
+            match beside_others(|| self.build(helper, variant)) {
+                Ok((_, Some(program))) => Ok(Ok(Arc::new(program))),
+                Ok((diagnostics, None)) => broken(Fault::DoesNotCompile(diagnostics)),
+                Err(error) if helper.origin == Origin::User => Err(error),
+                Err(error) => broken(Fault::CannotBuild(format!("{error:#}"))),
+            }
+        });
+        Ok(built??)
+    }
+
+    /// Builds programs side by side, ahead of their use. What goes wrong will do so again then.
+    pub fn prepare(&self, wanted: &[Wanted]) {
+        let build = |index: usize| match wanted[index] {
+            Wanted::Solution(profile) => drop(self.solution(profile)),
+            Wanted::Helper(helper, variant) => drop(self.helper(helper, variant)),
+        };
+        let go_on = |()| ControlFlow::<()>::Continue(());
+        parallel::in_order(wanted.len(), parallel::workers(), build, go_on);
+    }
+
+    /// What the compiler said, and the program if there is one.
+    fn build(&self, helper: &Helper, variant: Variant) -> Result<(String, Option<Program>)> {
+        let (builder, source) = (self.builder, &helper.source);
+        match helper.language {
+            Language::Python => Ok((String::new(), Some(Program::python(builder, source)?))),
+            Language::Cpp | Language::C => {
+                let options = self.cpp_options(helper, variant);
+                let (compiled, program) = Program::cpp(builder, source, &options)?;
+                Ok((compiled.diagnostics, program))
+            }
+            Language::Rust => {
+                let profile = match variant {
+                    Variant::Checked => Profile::Debug,
+                    _ => Profile::Judge,
+                };
+                let (build, program) =
+                    Program::rust(builder, &self.problem.package, source, profile)?;
+                Ok((build.diagnostics, program))
+            }
+        }
+    }
+
+    fn cpp_options(&self, helper: &Helper, variant: Variant) -> CppOptions {
+        let is_for_corpus = helper.origin == Origin::Corpus;
+        let standard = match helper.dialect.as_deref() {
+            Some("c99") => Some("gnu99"),
+            Some("cpp14") => Some("gnu++14"),
+            Some("cpp17") => Some("gnu++17"),
+            Some("cpp20") => Some("gnu++2a"),
+            _ => None,
+        };
+        CppOptions {
+            is_c: helper.language == Language::C,
+            standard: standard.map(str::to_owned),
+            is_for_corpus,
+            is_light: is_for_corpus && helper.role != Role::Reference,
+            has_checks: variant == Variant::Checked,
+            more_folders: Vec::from_iter(self.helpers.testlib_folder.clone()),
+        }
+    }
+
+    /// Whether `helper` is written on `testkit`.
+    pub fn uses_testkit(&self, helper: &Helper) -> Result<bool> {
+        let ask = || (self.builder).uses_testkit(&self.problem.package, &helper.source);
+        Ok(helper.language == Language::Rust && self.on_testkit.get(helper.source.clone(), ask)?)
+    }
+
+    /// Adds to `inputs` what the build of `helper` would read. It will report any error itself.
+    pub fn record_inputs(&self, helper: &Helper, inputs: &mut Inputs) {
+        let (builder, source) = (self.builder, &helper.source);
+        match helper.language {
+            Language::Python => inputs.watch(source),
+            Language::Cpp | Language::C => {
+                let options = self.cpp_options(helper, Variant::Plain);
+                let _ = builder.compiler.record_cpp_inputs(source, &options, inputs);
+            }
+            Language::Rust => {
+                builder.record_inputs(&self.problem.package, source, Profile::Judge, inputs)
+            }
+        }
+    }
+
+    pub fn scratch(&self) -> Result<Scratch> {
+        Scratch::new(&Scratch::home(self.builder.workspace))
+    }
+
+    /// What a helper may use: much more than the solution, but not without end.
+    pub fn helper_limits(&self) -> Limits {
+        let problem = &self.problem;
+        Limits {
+            time: Duration::from_secs(10).max(problem.time_limit * 2),
+            // Longer than the solution's, so that when each waits for the other, it is a TLE.
+            idle: problem.time_limit + Duration::from_secs(5),
+            memory_bytes: problem.memory_limit_mb.max(2048) << 20,
+            output_bytes: OUTPUT_LIMIT_BYTES,
+        }
+    }
+}

@@ -1,0 +1,256 @@
+//! Looks for a smaller input that fails in the same way. Every candidate is a legal input.
+//!
+//! The choices of a generator on `testkit` are simplified by the [shrinker](super::shrink). Any
+//! other generator is asked for more inputs.
+
+use std::mem::{Discriminant, discriminant};
+use std::ops::ControlFlow::{Break, Continue};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use super::schedule::Plan;
+use super::shrink::{self, Played, Subject, Tape};
+use super::{Failure, Progress, Trial};
+use crate::helpers::{Helper, Role};
+use crate::judge::{Ending, Input, Judge, Judgement, Reason, Verdict};
+use crate::{digest, parallel};
+
+/// No candidate is started after this long.
+pub const BUDGET: Duration = Duration::from_secs(30);
+/// How many more inputs the generators that keep no tape are asked for.
+const RESAMPLES: usize = 500;
+/// An input of this many bytes is read at a glance, so resampling ends there.
+const TINY_BYTES: u64 = 16;
+
+/// How shrinking ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Shrunk {
+    /// No element can be removed and no number lowered. It took this many runs of the generator.
+    Minimal(usize),
+    /// The [`BUDGET`] ran out first.
+    OutOfTime,
+    /// It is the shortest of the inputs that were tried and failed.
+    Resampled,
+}
+
+/// How an input fails, which a smaller one must do too.
+#[derive(Debug, PartialEq, Eq)]
+struct Symptom {
+    verdict: Verdict,
+    /// The kind of crash, if it is an RE in the judged build.
+    crash: Option<Discriminant<Ending>>,
+    panic_place: Option<String>,
+}
+
+impl Symptom {
+    fn of(judgement: &Judgement) -> Self {
+        Self {
+            verdict: judgement.verdict,
+            crash: match &judgement.reason {
+                Reason::Ended(ending) if judgement.verdict == Verdict::RuntimeError => {
+                    Some(discriminant(ending))
+                }
+                _ => None,
+            },
+            panic_place: judgement.panic().and_then(|panic| panic.place.clone()),
+        }
+    }
+}
+
+/// Tells whether a candidate fails as the first input did.
+struct Likeness<'a> {
+    judge: &'a Judge<'a>,
+    symptom: Symptom,
+    needs_answer: bool,
+    /// The references that could not solve the first input, where another could.
+    too_weak: Vec<Helper>,
+}
+
+impl Likeness<'_> {
+    /// Whatever else goes wrong is passed over, since nothing may cost us the failure that we have.
+    fn failure_on(&self, trial: &Trial, mut input: Input) -> Option<Failure> {
+        input.skipped = match self.needs_answer || input.is_doubtful() {
+            true => self.too_weak.clone(),
+            false => self
+                .judge
+                .jury
+                .helpers
+                .of(Role::Reference)
+                .cloned()
+                .collect(),
+        };
+        let is_alike = |judgement: &Judgement| Symptom::of(judgement) == self.symptom;
+        let judgement = self.judge.look(&input, false).ok().filter(is_alike)?;
+        let judgement = self.judge.settle(&input, judgement).ok().filter(is_alike)?;
+        self.judge
+            .is_clear(&input, &judgement)
+            .ok()?
+            .then(|| Failure {
+                trial: trial.clone(),
+                is_clear: true,
+                input,
+                judgement,
+            })
+    }
+}
+
+/// The smallest failure so far, and who is told of it.
+struct Smallest<'a> {
+    failure: Failure,
+    keep: &'a mut dyn FnMut(&Failure),
+    progress: &'a mut dyn FnMut(Progress),
+    start: Instant,
+}
+
+impl Smallest<'_> {
+    fn replace(&mut self, failure: Failure) {
+        // The files of the last one stay until the new one's have been handed over.
+        (self.keep)(&failure);
+        self.failure = failure;
+    }
+
+    fn report(&mut self, done: usize, total: usize) {
+        (self.progress)(Progress {
+            done,
+            total,
+            size: self.failure.trial.size().unwrap_or(0),
+            smallest_bytes: Some(self.failure.input.bytes),
+        })
+    }
+}
+
+/// What a tape gives: the tape that was recorded meanwhile, and the input if it is legal.
+type Player<'a> = dyn Fn(&Tape) -> Option<(Tape, Option<Input>)> + 'a;
+
+/// The real programs, as the shrinker sees them.
+struct Replay<'a, 'b> {
+    smallest: &'a mut Smallest<'b>,
+    likeness: &'a Likeness<'a>,
+    player: &'a Player<'a>,
+    last: Option<Input>,
+}
+
+impl Subject for Replay<'_, '_> {
+    fn play(&mut self, tape: &Tape) -> Option<Played> {
+        let seconds = self.smallest.start.elapsed().as_secs();
+        (self.smallest).report(seconds as usize, BUDGET.as_secs() as usize);
+        let (tape, input) = (self.player)(tape)?;
+        let digest = input.as_ref().and_then(|it| digest::of_file(&it.file).ok());
+        self.last = input;
+        Some(Played { tape, digest })
+    }
+
+    fn still_fails(&mut self) -> bool {
+        let trial = &self.smallest.failure.trial;
+        let failure = (self.last.take()).and_then(|input| self.likeness.failure_on(trial, input));
+        failure
+            .map(|failure| self.smallest.replace(failure))
+            .is_some()
+    }
+}
+
+/// Shrinks `first`, and shows `keep` each failure that is the smallest so far.
+pub(super) fn reduce(
+    judge: &Judge,
+    plan: Plan,
+    generators: &[&Helper],
+    first: Failure,
+    keep: &mut dyn FnMut(&Failure),
+    progress: &mut dyn FnMut(Progress),
+) -> (Failure, Shrunk) {
+    let has_answer = first
+        .input
+        .known_answer()
+        .is_some_and(|it| it.reference().is_some());
+    let mut too_weak = first.input.skipped.clone();
+    too_weak.extend(
+        first
+            .input
+            .refusals()
+            .iter()
+            .filter_map(|it| it.reference().cloned()),
+    );
+    too_weak.retain(|_| has_answer);
+    let likeness = Likeness {
+        judge,
+        symptom: Symptom::of(&first.judgement),
+        needs_answer: first.judgement.rests_on_answer(),
+        too_weak,
+    };
+    keep(&first);
+    let mut smallest = Smallest {
+        failure: first,
+        keep,
+        progress,
+        start: Instant::now(),
+    };
+    let shrunk = by_generator(&likeness, &mut smallest).unwrap_or_else(|| {
+        resample(&likeness, plan, generators, &mut smallest);
+        Shrunk::Resampled
+    });
+    (smallest.failure, shrunk)
+}
+
+/// `None` unless the input's generator keeps a tape, and gives that input again.
+fn by_generator(likeness: &Likeness, smallest: &mut Smallest) -> Option<Shrunk> {
+    let (jury, input) = (likeness.judge.jury, &smallest.failure.input);
+    let (maker, call) = input
+        .maker()
+        .map(|(maker, call)| (maker.clone(), call.clone()))?;
+    jury.uses_testkit(&maker).ok()?.then_some(())?;
+    let (again, tape) = jury.generate_on_tape(&maker, &call, None).ok()?;
+    (digest::of_file(&again.file).ok()? == digest::of_file(&input.file).ok()?).then_some(())?;
+    let player = |tape: &Tape| {
+        let (input, tape) = jury
+            .generate_on_tape(&maker, &call, Some(&tape.to_string()))
+            .ok()?;
+        Some((Tape::parse(&tape?)?, Some(input)))
+    };
+    Some(simplify(Tape::parse(&tape?)?, &player, likeness, smallest))
+}
+
+fn simplify(tape: Tape, player: &Player, likeness: &Likeness, smallest: &mut Smallest) -> Shrunk {
+    let start = smallest.start;
+    let mut replay = Replay {
+        smallest,
+        likeness,
+        player,
+        last: None,
+    };
+    let runs = shrink::shrink(tape, &mut replay, &|| start.elapsed() <= BUDGET);
+    runs.map_or(Shrunk::OutOfTime, Shrunk::Minimal)
+}
+
+/// Asks the generators for more inputs, up to the SIZE that failed, and judges the shorter ones.
+fn resample(likeness: &Likeness, plan: Plan, generators: &[&Helper], smallest: &mut Smallest) {
+    let is_generated =
+        matches!(&smallest.failure.trial, Trial::Call(it, _) if generators.contains(&it));
+    if smallest.failure.input.bytes <= TINY_BYTES || !is_generated {
+        return;
+    }
+    let largest = smallest.failure.trial.size().unwrap_or(1) as usize;
+    let to_beat = AtomicU64::new(smallest.failure.input.bytes);
+    let job = |index: usize| {
+        let (maker, seed) = (generators[index % generators.len()], plan.seed);
+        // Evenly, since the smaller sizes have had their turn and may be unable to fail.
+        let size = 1 + (index * largest / RESAMPLES) as u32;
+        let call = maker.call(seed.wrapping_add((2 * plan.runs + index) as u64), size, 1);
+        let trial = Trial::Call(maker.clone(), call);
+        let input = trial.make(likeness.judge.jury).ok()?;
+        let is_shorter = input.bytes < to_beat.load(Ordering::Relaxed);
+        is_shorter.then(|| likeness.failure_on(&trial, input))?
+    };
+    let mut done = 0;
+    parallel::in_order(RESAMPLES, likeness.judge.workers(), job, |failure| {
+        if let Some(failure) = failure.filter(|it| it.input.bytes < smallest.failure.input.bytes) {
+            to_beat.store(failure.input.bytes, Ordering::Relaxed);
+            smallest.replace(failure);
+        }
+        done += 1;
+        smallest.report(done, RESAMPLES);
+        match smallest.failure.input.bytes <= TINY_BYTES || smallest.start.elapsed() > BUDGET {
+            true => Break(()),
+            false => Continue(()),
+        }
+    });
+}

@@ -1,0 +1,178 @@
+//! Which calls of a generator are tried, and which are left out when time runs short.
+
+use std::time::Duration;
+
+use crate::workspace::Call;
+
+/// This many seeds in a row, from a multiple of it, show every shape of a `testkit` generator.
+const ROUND: usize = 12;
+/// Of each later turn, this many inputs are tried however late it is.
+const SURE_PER_TURN: usize = 3;
+/// Against the clock, nothing is left out for this long.
+const HEAD_START: Duration = Duration::from_secs(4);
+/// This much time is then spread evenly over the climb to the largest SIZE.
+const CLIMB: Duration = Duration::from_secs(8);
+/// Of the large inputs on the way, one in this many is always tried, so that their growth shows.
+const LANDMARKS: usize = 17;
+/// After one round at the largest SIZE, no more inputs are started this late.
+const END: Duration = Duration::from_secs(25);
+
+/// Which inputs to try.
+#[derive(Debug, Clone, Copy)]
+pub struct Plan {
+    /// How many inputs the search tries, not counting those for shrinking.
+    pub runs: usize,
+    /// The seed of the first; later ones count up from it.
+    pub seed: u64,
+}
+
+/// The arguments of one call of a generator.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Step {
+    pub seed: u64,
+    pub size: u32,
+    /// Which count is the large one, from 1.
+    pub turn: usize,
+}
+
+/// One generator's calls: a climb through the sizes, a round at the largest, a round for each
+/// later turn, and more rounds at the largest.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Ladder {
+    seed: u64,
+    climb: usize,
+    /// The runs of the first round.
+    first_round: usize,
+    /// How many turns follow the first, and their runs in all.
+    later_turns: (usize, usize),
+}
+
+impl Ladder {
+    /// For a generator whose counts take so many `turns` at being the large one.
+    pub fn new(Plan { runs, seed }: Plan, turns: usize) -> Self {
+        let at_the_top = (runs / 3)
+            .min(4 * ROUND)
+            .max(runs / 25)
+            .max(usize::from(runs > 1));
+        let later_runs = ((runs - at_the_top) / 3).min(ROUND * (turns - 1));
+        Self {
+            seed,
+            climb: runs - at_the_top - later_runs,
+            first_round: at_the_top.min(ROUND),
+            later_turns: (turns - 1, later_runs),
+        }
+    }
+
+    /// SIZE rises by a constant factor, so that most inputs are small, where they are quick and a
+    /// failure is easy to read.
+    pub fn step(self, index: usize) -> Step {
+        let largest = Call::LARGEST_SIZE;
+        let seed_of = |index: usize| self.seed.wrapping_add(index as u64);
+        let Some(at_the_top) = index.checked_sub(self.climb) else {
+            let size = f64::from(largest).powf(index as f64 / self.climb as f64);
+            let size = (size.round() as u32).min(largest - 1);
+            return Step {
+                seed: seed_of(index),
+                size,
+                turn: 1,
+            };
+        };
+        let (turns, later_runs) = self.later_turns;
+        let (offset, turn) = match at_the_top.checked_sub(self.first_round) {
+            None => (at_the_top, 1),
+            Some(later) if later < later_runs => (later / turns, 2 + later % turns),
+            Some(_) => (at_the_top - later_runs, 1),
+        };
+        // The first of two rounds has all of a generator's shapes in step.
+        let first = seed_of(self.climb).checked_next_multiple_of(2 * ROUND as u64);
+        let seed = first.unwrap_or(0).wrapping_add(offset as u64);
+        Step {
+            seed,
+            size: largest,
+            turn,
+        }
+    }
+
+    /// Whether step `index` is left out of a timed search that has taken `elapsed`.
+    pub fn is_too_late_for(self, index: usize, elapsed: Duration) -> bool {
+        match index.checked_sub(self.climb) {
+            None if index.is_multiple_of(LANDMARKS) && self.step(index).size > 60 => false,
+            None => elapsed > HEAD_START + CLIMB.mul_f64(index as f64 / self.climb as f64),
+            Some(at_the_top) => {
+                at_the_top >= ROUND + SURE_PER_TURN * self.later_turns.0 && elapsed > END
+            }
+        }
+    }
+}
+
+/// Whether a generator that takes no SIZE gets no more calls in a timed search.
+pub(super) fn is_too_late_for_seeds(elapsed: Duration) -> bool {
+    elapsed > HEAD_START + CLIMB
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    fn steps(runs: usize, seed: u64, turns: usize) -> Vec<Step> {
+        let ladder = Ladder::new(Plan { runs, seed }, turns);
+        Vec::from_iter((0..runs).map(|index| ladder.step(index)))
+    }
+
+    #[test]
+    fn sizes_rise_from_one_to_the_largest_and_half_are_tiny() {
+        let sizes = |runs| Vec::from_iter(steps(runs, 1, 1).iter().map(|step| step.size));
+        assert!(sizes(1000).is_sorted());
+        assert_eq!(
+            [0, 480, 951, 952].map(|it| sizes(1000)[it]),
+            [1, 10, 99, 100]
+        );
+        assert_eq!((sizes(1), sizes(2)), (vec![1], vec![1, 100]));
+    }
+
+    #[test]
+    fn the_largest_inputs_are_whole_rounds_of_new_seeds() {
+        for seed in [0, 7, u64::MAX - 960] {
+            let seeds = Vec::from_iter(steps(1000, seed, 1).iter().map(|step| step.seed));
+            assert_eq!(seeds[952] % 24, 0);
+            assert_eq!(BTreeSet::from_iter(&seeds).len(), 1000);
+        }
+    }
+
+    #[test]
+    fn each_count_gets_its_turn_within_the_runs() {
+        for (runs, wanted) in [(1000, [48, 12, 12]), (36, [12, 4, 4]), (2, [1, 0, 0])] {
+            let steps = steps(runs, 1, 3);
+            let of = |turn| {
+                steps
+                    .iter()
+                    .filter(|it| (it.size, it.turn) == (100, turn))
+                    .count()
+            };
+            assert_eq!([1, 2, 3].map(of), wanted);
+            assert_eq!(BTreeSet::from_iter(&steps).len(), runs);
+        }
+    }
+
+    #[test]
+    fn however_late_it_is_one_round_of_the_largest_is_tried() {
+        let ladder = Ladder::new(
+            Plan {
+                runs: 1000,
+                seed: 1,
+            },
+            1,
+        );
+        let tried = |seconds| {
+            let elapsed = Duration::from_secs(seconds);
+            Vec::from_iter((0..1000).filter(|&index| !ladder.is_too_late_for(index, elapsed)))
+        };
+        assert_eq!((tried(4).len(), tried(8)[0]), (1000, 476));
+        assert_eq!(
+            tried(600),
+            Vec::from_iter((850..952).step_by(17).chain(952..964))
+        );
+    }
+}
