@@ -15,6 +15,7 @@ pub mod compile;
 mod corpus;
 mod depfile;
 mod digest;
+mod draw;
 pub mod files;
 mod helpers;
 mod inputs;

@@ -50,6 +50,7 @@ pub fn run(args: &Args) -> Result<Status> {
     };
 
     let input = if let Some(size) = args.generate {
+        case::free_path(folder, name)?;
         let call = (super::seed_or_random(args.seed), size);
         let (input, answer) =
             session::generate_case(&workspace, &problem, call, expected.is_none())?;

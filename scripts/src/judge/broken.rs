@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::{FailedRun, Judgement, Objection, Reason, Unanswered, Verdict};
+use crate::draw::Undrawable;
 use crate::helpers::{Helper, Origin};
 
 /// An error that becomes the verdict FAIL. `report` gives it its words.
@@ -37,6 +38,9 @@ pub enum Fault {
     RejectsSample(String, Objection),
     IllegalInput(Objection),
     PrintsNothing,
+    /// A validator does not compile against our `testlib.h`.
+    NotOnOurHeader(String),
+    Undrawable(Undrawable),
     /// The answer differs from that of this other reference.
     Disagrees(Helper),
     /// The input may lie outside the statement, since no reference solves it within the limits.
@@ -52,6 +56,14 @@ impl Broken {
             is_fatal: helper.origin == Origin::User,
             fault,
             shown: None,
+        }
+    }
+
+    /// For a fault that costs only one source of inputs, whoever wrote the helper.
+    pub fn optional(helper: &Helper, fault: Fault) -> Self {
+        Self {
+            is_fatal: false,
+            ..Self::new(helper, fault)
         }
     }
 

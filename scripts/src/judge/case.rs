@@ -20,9 +20,9 @@ use super::{
 };
 use crate::compare::Preview;
 use crate::helpers::{Helper, Origin, Role};
+use crate::parallel;
 use crate::run::{self, Limits, Scratch, Stop};
 use crate::workspace::{Case, Problem};
-use crate::{digest, parallel};
 
 /// Assumed: the judge stops an output that is this much longer than twice the expected one.
 const OUTPUT_SLACK_BYTES: u64 = 64 << 10;
@@ -201,14 +201,11 @@ impl<'a> Judge<'a> {
         if needs_ruling {
             let answer = jury.answer(input)?;
             let mut ruled = jury.rule(input, &output, &answer)?;
-            if let Answer::Given(expected) = &answer
+            if matches!(answer, Answer::Given(_))
                 && ruled.blames_solution()
                 && !jury.is_interactive()
                 && jury.checker().is_some()
-                && jury.rejects_expected(
-                    input,
-                    digest::of_file(expected)? == digest::of_file(&output)?,
-                )?
+                && jury.rejects_expected(input)?
             {
                 ruled.notes.push(Note::RejectsExpectedToo);
             }

@@ -193,17 +193,13 @@ impl Jury<'_> {
     ///
     /// That file may hold only what the checker needs, such as the optimum. But the error is a
     /// [`Broken`] if it is a sample's, or the checker rejects a reference's output too.
-    pub(super) fn rejects_expected(
-        &self,
-        input: &Input,
-        is_what_was_printed: bool,
-    ) -> Result<bool> {
+    pub(super) fn rejects_expected(&self, input: &Input) -> Result<bool> {
         let answer = self.answer(input)?;
         let Some((checker, judgement)) = self.rejection_of(input, &answer)? else {
             return Ok(false);
         };
         let name = input.case.as_ref().map(|case| case.name.clone());
-        if is_what_was_printed || input.case.as_ref().is_none_or(Case::is_sample) {
+        if input.case.as_ref().is_none_or(Case::is_sample) {
             let fault = Fault::RejectsExpected(name.unwrap_or("the corpus's input".into()));
             bail!(Broken::new(checker, fault).showing(judgement));
         }

@@ -27,7 +27,10 @@ impl Programs<'_> {
 
     /// The input that `maker` gives for `call`. If it fails, the error is a [`Broken`].
     pub fn generate(&self, maker: &Helper, call: &Call) -> Result<Input> {
-        self.run_generator(maker, call, self.scratch()?, |_| {})
+        match maker.role {
+            Role::Validator => self.draw(maker, call),
+            _ => self.run_generator(maker, call, self.scratch()?, |_| {}),
+        }
     }
 
     /// Like [`Self::generate`], with the tape of its choices if it is written on `testkit`. Given

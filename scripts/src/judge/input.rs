@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use super::references::{Answer, Solved};
 use super::{Broken, FailedRun, Fault, Programs, Unanswered, Variant};
 use crate::compare::{Author, tidy};
+use crate::draw::Reached;
 use crate::helpers::{Helper, Origin, Role};
 use crate::parallel::{Memo, lock};
 use crate::run::Scratch;
@@ -39,6 +40,8 @@ pub struct Input {
     pub given: Option<PathBuf>,
     /// The references that are not to be asked.
     pub skipped: Vec<Helper>,
+    /// How large its counts are, if it was drawn from the validator.
+    pub reached: Vec<Reached>,
     pub(super) answer: Mutex<Option<Answer>>,
     pub(super) runs: Memo<(PathBuf, Variant), Result<Solved, FailedRun>>,
     pub(super) refusals: Mutex<Vec<Unanswered>>,
@@ -62,6 +65,7 @@ impl Input {
             given: given.transpose()?,
             case: None,
             skipped: Vec::new(),
+            reached: Vec::new(),
             answer: Mutex::default(),
             runs: Memo::default(),
             refusals: Mutex::default(),

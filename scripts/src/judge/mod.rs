@@ -8,6 +8,7 @@ mod broken;
 mod case;
 mod checker;
 mod confirm;
+mod drawing;
 mod ending;
 mod generator;
 mod input;

@@ -11,6 +11,7 @@ use super::turns::beside_others;
 use super::{Broken, Fault, Program, Solution};
 use crate::build::Builder;
 use crate::compile::CppOptions;
+use crate::draw::{Model, Undrawable};
 use crate::helpers::{Helper, Helpers, Language, Origin, Role};
 use crate::inputs::Inputs;
 use crate::parallel::{self, Memo};
@@ -26,6 +27,8 @@ pub enum Variant {
     Plain,
     /// It stops at an overflow.
     Checked,
+    /// A validator, against our own `testlib.h`.
+    Drawing,
 }
 
 /// A program that will be needed.
@@ -46,6 +49,7 @@ pub struct Programs<'a> {
     solutions: Memo<bool, Arc<Solution>>,
     built: Memo<(PathBuf, Variant), Result<Arc<Program>, Broken>>,
     on_testkit: Memo<PathBuf, bool>,
+    pub(super) models: Memo<(), Result<Arc<Model>, Undrawable>>,
 }
 
 impl<'a> Programs<'a> {
@@ -59,6 +63,7 @@ impl<'a> Programs<'a> {
             solutions: Memo::default(),
             built: Memo::default(),
             on_testkit: Memo::default(),
+            models: Memo::default(),
         })
     }
 
@@ -74,6 +79,9 @@ impl<'a> Programs<'a> {
             let broken = |fault: Fault| Ok(Err(Broken::new(helper, fault)));
             match beside_others(|| self.build(helper, variant)) {
                 Ok((_, Some(program))) => Ok(Ok(Arc::new(program))),
+                Ok((diagnostics, None)) if variant == Variant::Drawing => Ok(Err(
+                    Broken::optional(helper, Fault::NotOnOurHeader(diagnostics)),
+                )),
                 Ok((diagnostics, None)) => broken(Fault::DoesNotCompile(diagnostics)),
                 Err(error) if helper.origin == Origin::User => Err(error),
                 Err(error) => broken(Fault::CannotBuild(format!("{error:#}"))),
@@ -99,6 +107,9 @@ impl<'a> Programs<'a> {
             Language::Python => Ok((String::new(), Some(Program::python(builder, source)?))),
             Language::Cpp | Language::C => {
                 let options = self.cpp_options(helper, variant);
+                let copy = (variant == Variant::Drawing).then(|| self.copy_beside_header(helper));
+                let copy = copy.transpose()?;
+                let source = copy.as_ref().unwrap_or(source);
                 let (compiled, program) = Program::cpp(builder, source, &options)?;
                 Ok((compiled.diagnostics, program))
             }
@@ -115,7 +126,13 @@ impl<'a> Programs<'a> {
     }
 
     fn cpp_options(&self, helper: &Helper, variant: Variant) -> CppOptions {
-        let is_for_corpus = helper.origin == Origin::Corpus;
+        let is_for_corpus = helper.origin == Origin::Corpus || variant == Variant::Drawing;
+        // The copy that is built for drawing still needs the user's headers.
+        let own_folders = helper.source.ancestors().skip(1).take(2).map(PathBuf::from);
+        let more_folders = match variant {
+            Variant::Drawing => own_folders.collect(),
+            _ => Vec::from_iter(self.helpers.testlib_folder.clone()),
+        };
         let standard = match helper.dialect.as_deref() {
             Some("c99") => Some("gnu99"),
             Some("cpp14") => Some("gnu++14"),
@@ -125,11 +142,13 @@ impl<'a> Programs<'a> {
         };
         CppOptions {
             is_c: helper.language == Language::C,
-            standard: standard.map(str::to_owned),
+            standard: standard
+                .filter(|_| variant != Variant::Drawing)
+                .map(str::to_owned),
             is_for_corpus,
             is_light: is_for_corpus && helper.role != Role::Reference,
             has_checks: variant == Variant::Checked,
-            more_folders: Vec::from_iter(self.helpers.testlib_folder.clone()),
+            more_folders,
         }
     }
 

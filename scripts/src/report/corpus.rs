@@ -32,7 +32,12 @@ pub fn left_out(jury: &Jury) {
     for broken in jury.left_out() {
         // With no compiler, each would say the same.
         let is_unbuilt = matches!(broken.fault, Fault::CannotBuild(_));
+        let is_only_source = matches!(
+            broken.fault,
+            Fault::NotOnOurHeader(_) | Fault::Undrawable(_)
+        );
         match is_unbuilt && has_said_why {
+            _ if is_only_source => warning(in_one_line(&broken)),
             true => warning(format_args!("{} is left out too", visible(&broken.culprit))),
             false => warning(format_args!("{}. It is left out.", in_one_line(&broken))),
         }
@@ -48,7 +53,12 @@ pub(super) fn in_one_line(broken: &Broken) -> String {
         .skip(1)
         .find_map(|line| line.find("error").map(|at| &line[at..]));
     visible(
-        match error.filter(|_| matches!(broken.fault, Fault::DoesNotCompile(_))) {
+        match error.filter(|_| {
+            matches!(
+                broken.fault,
+                Fault::DoesNotCompile(_) | Fault::NotOnOurHeader(_)
+            )
+        }) {
             Some(error) => format!("{} ({error})", first_line(&words)),
             None => first_line(&words).to_owned(),
         },

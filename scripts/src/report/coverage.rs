@@ -4,6 +4,7 @@ use super::corpus::in_one_line;
 use super::survey::length;
 use super::text::{count, visible};
 use super::{BOLD, result, warning};
+use crate::draw::{Counted, Reached};
 use crate::helpers::{Helper, Role};
 use crate::judge::{Jury, OverflowCheck};
 use crate::stress::{Skipped, Survey, Tally};
@@ -14,20 +15,42 @@ pub(super) fn coverage(jury: &Jury, survey: &Survey) {
     }
     let largest = length(survey.most_bytes.0);
     result(match survey.follows_size() {
-        true => format!("The largest input was {largest}."),
+        true => format!("The largest input tried was {largest}."),
         false => format!(
             "The largest input was {largest}, and no generator's inputs grow with SIZE, so {BOLD}the limits are untested{BOLD:#}."
         ),
     });
+    reached(&survey.reached);
     answers(jury, survey);
     for (trial, why) in &survey.refusals {
-        let at = trial.size().map(|size| format!(", at SIZE {size}"));
+        let at = trial.size().map(|size| format!(" at SIZE {size},"));
+        let at = at.unwrap_or_default();
         result(visible(format!(
-            "On {trial}{}, {why}",
-            at.unwrap_or_default()
+            "A reference gave out{at} on {trial}: {why}"
         )));
     }
     overflows(survey);
+}
+
+/// Says how near to the validator's limits its drawn inputs came.
+pub(super) fn reached(counts: &[Reached]) {
+    let words = counts.iter().enumerate().map(|(index, count)| {
+        let what = match &count.what {
+            Counted::Number(name) if name.is_empty() => format!("count {}", index + 1),
+            Counted::Number(name) => name.clone(),
+            Counted::LengthOf(name) if name.is_empty() => "a text's length".to_owned(),
+            Counted::LengthOf(name) => format!("the length of {name}"),
+            Counted::Turns => "the number of tests".to_owned(),
+        };
+        let verb = if index == 0 { " reached" } else { "" };
+        let limit = count
+            .limit
+            .map_or(" (no bound given)".to_owned(), |it| format!(" of {it}"));
+        format!("{what}{verb} {}{limit}", count.value)
+    });
+    if !counts.is_empty() {
+        result(visible(Vec::from_iter(words).join(", ") + "."));
+    }
 }
 
 /// Says which inputs had their answers checked, and by what.
@@ -74,14 +97,20 @@ fn judges(jury: &Jury, survey: &Survey) -> String {
 fn overflows(survey: &Survey) {
     let checks = &survey.overflow_checks;
     let complete = checks.get(&OverflowCheck::Complete).copied().unwrap_or(0);
+    let there = match survey.unchecked.size.filter(|_| survey.follows_size()) {
+        Some(size) if survey.accepted.runs == 0 => format!("Up to SIZE {size}"),
+        _ => "On the unchecked inputs".to_owned(),
+    };
     match survey.unchecked.runs {
         0 => return,
-        runs if runs == complete => {
-            result("On unchecked inputs, only RE, TLE, MLE and overflow were looked for.")
-        }
-        _ if complete == 0 => result("On unchecked inputs, only RE, TLE and MLE were looked for."),
+        runs if runs == complete => result(format_args!(
+            "{there}, only RE, TLE, MLE and overflow were looked for."
+        )),
+        _ if complete == 0 => result(format_args!(
+            "{there}, only RE, TLE and MLE were looked for."
+        )),
         _ => result(format_args!(
-            "On unchecked inputs, only RE, TLE and MLE were looked for, and overflow on {complete} of them."
+            "{there}, only RE, TLE and MLE were looked for, and overflow on {complete} inputs."
         )),
     }
     for (check, &runs) in checks {

@@ -7,6 +7,7 @@ use semver::Version;
 use super::text::{count, visible};
 use super::waiting::END_OF_INPUT;
 use super::{BOLD, note, result, warning};
+use crate::draw::Reached;
 use crate::intake::import::Imported;
 use crate::intake::scaffold::{Change, Started};
 use crate::intake::update::Updated;
@@ -189,11 +190,12 @@ pub(crate) fn illegal(objection: &Objection) {
 }
 
 /// Tells which call of the generator made a case, so that it can be made again.
-pub(crate) fn generated(call: &Call, bytes: u64) {
+pub(crate) fn generated(call: &Call, bytes: u64, counts: &[Reached]) {
     result(format_args!(
         "`{call}` gave {}",
         super::survey::length(bytes)
     ));
+    super::coverage::reached(counts);
 }
 
 /// Names the files in an archive that look like test data, and stay behind.

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::text::first_line;
 use crate::compare::{self, Difference};
+use crate::draw::Undrawable;
 use crate::judge::{
     Broken, Ending, Evidence, FailedRun, Fault, Judgement, Note, Objection, Reason, Unanswered,
     Verdict,
@@ -213,6 +214,19 @@ impl fmt::Display for Broken {
             }
             Fault::IllegalInput(objection) => {
                 format!("{culprit} gave an illegal input; {objection}")
+            }
+            Fault::NotOnOurHeader(messages) => {
+                format!(
+                    "no input can be drawn from {culprit}, which uses more of testlib than baek has\n{messages}"
+                )
+            }
+            Fault::Undrawable(Undrawable::Loops) => {
+                format!("no input can be drawn from {culprit}, because it loops")
+            }
+            Fault::Undrawable(Undrawable::Unsatisfied(line)) => {
+                let rule =
+                    line.map(|line| format!("; the rule at line {line} is too hard to meet"));
+                format!("no draw satisfies {culprit}{}", rule.unwrap_or_default())
             }
             Fault::PrintsNothing => format!("{culprit} prints nothing; it has to print one input"),
             Fault::Disagrees(other) => format!(

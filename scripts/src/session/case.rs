@@ -41,7 +41,7 @@ pub fn generate_case(
         jury.admit(&input)?;
         jury.refuse_blank(&input)?;
         let answer = wants_answer.then(|| jury.confirm(&input)).transpose()?;
-        report::intake::generated(&call, input.bytes);
+        report::intake::generated(&call, input.bytes, &input.reached);
         answer.iter().for_each(report::intake::answered);
         let expected = answer.as_ref().and_then(Answer::file).map(text_of);
         Ok((text_of(&input.file)?, expected.transpose()?))

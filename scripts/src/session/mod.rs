@@ -100,8 +100,11 @@ fn show(
         faults.for_each(|gap| report::corpus::gap(problem.id, gap));
     }
     report::corpus::left_out(jury);
+    let mut verdicts = results.cases.iter().map(|(_, judgement)| judgement.verdict);
+    let was_checked =
+        verdicts.any(|it| !matches!(it, Verdict::CompileError | Verdict::HelperFailed));
     if jury.checker().is_some()
-        && !matches!(verdict, Verdict::CompileError | Verdict::HelperFailed)
+        && was_checked
         && let Some(case) = advice::smallest_with_answer(results.cases.iter().map(|(case, _)| case))
         && (jury.stored(case)).is_ok_and(|input| advice::checker_accepts_nonsense(jury, &input))
     {

@@ -114,8 +114,9 @@ fn search_and_shrink(
     progress: &mut dyn FnMut(Progress),
 ) -> Result<Option<(Conclusion, Survey)>> {
     let (jury, Plan { runs, seed }) = (judge.jury, request.plan);
-    let sources = Sources::of(jury, request.only_generator)?;
+    let mut sources = Sources::of(jury, request.only_generator)?;
     jury.try_helpers()?;
+    sources.validator = sources.validator.and(jury.validator()?);
     let share = match (sources.generators.is_empty(), sources.validator) {
         (true, _) => 0.0,
         (false, Some(_)) => GENERATORS_SHARE,

@@ -1,7 +1,8 @@
 //! Looks for a smaller input that fails in the same way. Every candidate is a legal input.
 //!
-//! The choices of a generator on `testkit` are simplified by the [shrinker](super::shrink). Any
-//! other generator is asked for more inputs.
+//! The choices of a generator on `testkit` are simplified by the [shrinker](super::shrink), and so
+//! are those that a testlib validator reads any other input into. With neither, the generators are
+//! asked for more inputs.
 
 use std::mem::{Discriminant, discriminant};
 use std::ops::ControlFlow::{Break, Continue};
@@ -9,7 +10,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use super::schedule::Plan;
-use super::shrink::{self, Played, Subject, Tape};
+use super::shrink::{self, EdgeSites, Played, Subject, Tape};
 use super::{Failure, Progress, Trial};
 use crate::helpers::{Helper, Role};
 use crate::judge::{Ending, Input, Judge, Judgement, Reason, Verdict};
@@ -21,6 +22,8 @@ pub const BUDGET: Duration = Duration::from_secs(30);
 const RESAMPLES: usize = 500;
 /// An input of this many bytes is read at a glance, so resampling ends there.
 const TINY_BYTES: u64 = 16;
+/// An input up to this length goes to the validator without resampling.
+const SHORT_BYTES: u64 = 2 << 10;
 
 /// How shrinking ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -185,8 +188,15 @@ pub(super) fn reduce(
         start: Instant::now(),
     };
     let shrunk = by_generator(&likeness, &mut smallest).unwrap_or_else(|| {
-        resample(&likeness, plan, generators, &mut smallest);
-        Shrunk::Resampled
+        // A short input is shrunk sooner than a shorter one is found.
+        let is_short = smallest.failure.input.bytes <= SHORT_BYTES;
+        let shrunk = is_short
+            .then(|| by_validator(&likeness, &mut smallest))
+            .flatten();
+        shrunk.unwrap_or_else(|| {
+            resample(&likeness, plan, generators, &mut smallest);
+            by_validator(&likeness, &mut smallest).unwrap_or(Shrunk::Resampled)
+        })
     });
     (smallest.failure, shrunk)
 }
@@ -207,6 +217,26 @@ fn by_generator(likeness: &Likeness, smallest: &mut Smallest) -> Option<Shrunk> 
         Some((Tape::parse(&tape?)?, Some(input)))
     };
     Some(simplify(Tape::parse(&tape?)?, &player, likeness, smallest))
+}
+
+/// `None` unless a testlib validator can read the input, and what it then prints fails too.
+fn by_validator(likeness: &Likeness, smallest: &mut Smallest) -> Option<Shrunk> {
+    let jury = likeness.judge.jury;
+    let validator = jury.validator().ok()?.and(jury.helpers.drawable())?;
+    let tape = jury
+        .read_into_tape(validator, &smallest.failure.input)
+        .ok()??;
+    let tape = Tape::parse(&tape)?;
+    let edges = EdgeSites::in_tape(&tape);
+    let player = |tape: &Tape| {
+        let (tape, input) = jury
+            .play_tape(validator, &edges.split(tape).to_string())
+            .ok()?;
+        Some((edges.joined(Tape::parse(&tape)?), input))
+    };
+    let (tape, again) = player(&edges.joined(tape))?;
+    likeness.failure_on(&smallest.failure.trial, again?)?;
+    Some(simplify(tape, &player, likeness, smallest))
 }
 
 fn simplify(tape: Tape, player: &Player, likeness: &Likeness, smallest: &mut Smallest) -> Shrunk {

@@ -43,7 +43,7 @@ pub(super) struct Search<'a, 'b> {
 enum Run {
     LeftOut,
     /// There is no input.
-    Broken(Broken),
+    Broken(Box<Broken>),
     Judged(Box<(Input, Extent, Judgement)>),
 }
 
@@ -131,7 +131,7 @@ impl Search<'_, '_> {
     ) -> Result<ControlFlow<Stop>> {
         let (input, extent, judgement) = match run {
             Run::LeftOut => return Ok(Continue(())),
-            Run::Broken(broken) => return Ok(self.take_broken(trial, broken)),
+            Run::Broken(broken) => return Ok(self.take_broken(trial, *broken)),
             Run::Judged(judged) => *judged,
         };
         // The worker may have believed a reference that an earlier run has since ruled out.
@@ -208,7 +208,7 @@ impl Runner<'_, '_> {
             Err(mut broken) => {
                 // A generator need not allow for one count at its least and the next at its most.
                 broken.is_fatal &= trial.call().is_none_or(|call| call.turn() == 1);
-                return Ok(Run::Broken(broken));
+                return Ok(Run::Broken(Box::new(broken)));
             }
         };
         if self.to_beat.is_some_and(|bytes| input.bytes >= bytes) {

@@ -187,6 +187,9 @@ impl<'a> Stage<'a> {
 /// How many counts of `maker` can each be the large one, as far as can be told.
 fn turns_of(jury: &Jury, maker: &Helper, seed: u64) -> Result<usize> {
     jury.helper(maker, Variant::Plain)?;
+    if maker.role == Role::Validator {
+        return Ok(jury.model(maker)?.turns());
+    }
     if !maker.takes_size() || !jury.uses_testkit(maker)? {
         return Ok(0);
     }

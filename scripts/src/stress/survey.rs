@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::sources::Trial;
 pub(super) use super::timings::Extent;
 use super::timings::Timings;
+use crate::draw::Reached;
 use crate::helpers::{Helper, Role};
 use crate::judge::{
     Answer, Broken, Input, Judgement, Jury, OverflowCheck, Reason, Unanswered, Verdict,
@@ -41,6 +42,8 @@ pub struct Survey {
     pub generators: Vec<Variety>,
     /// Whether a generator is known to take its counts up to their limits.
     pub has_counts: bool,
+    /// The most that each count was, in the inputs drawn from the validator.
+    pub reached: Vec<Reached>,
     pub timings: Timings,
     pub peak: Usage,
     pub slowest: Option<Trial>,
@@ -126,6 +129,16 @@ impl Survey {
             self.most_bytes.0.max(input.bytes),
             self.most_bytes.1.max(judgement.bytes.1),
         );
+        for count in &input.reached {
+            match self
+                .reached
+                .iter_mut()
+                .find(|known| known.site == count.site)
+            {
+                Some(known) => known.value = known.value.max(count.value),
+                None => self.reached.push(count.clone()),
+            }
+        }
         self.timings.add(size, &extent, judgement);
         if let Trial::Call(generator, _) = trial
             && generator.role == Role::Generator
@@ -181,7 +194,7 @@ impl Survey {
 
     /// Whether SIZE says anything of how large the inputs were.
     pub fn follows_size(&self) -> bool {
-        self.has_counts || self.generators.iter().any(Variety::grows)
+        self.has_counts || !self.reached.is_empty() || self.generators.iter().any(Variety::grows)
     }
 
     /// Asks each generator for one of its inputs again.

@@ -12,13 +12,14 @@ const ROOMY: &str = "time-limit-ms = 20000\nmemory-limit-mb = 64";
 fn outputs_are_compared_as_the_judge_does() {
     let sandbox = with_solution(ROOMY, ACTOR);
     sandbox.case("case-10", "say 1 2  \\r\\n3\\n\\n", "1 2\n3");
-    sandbox.case("case-2", "say 1\\n2", "1 2");
+    sandbox.case("case-2", "say 1  2", "1 2");
+    sandbox.case("case-3", "say 1\\n2", "1 2");
     sandbox.case("Case-1", "say 가 1\\n나 23", "가 1\n나 24");
     sandbox.write("testcases/1/새 입력.in", "say 42\n");
     sandbox.write("testcases/1/._case-2.out", "left by macOS");
     assert_eq!(
         sandbox.verdicts(),
-        "Case-1=WA case-2=PE case-10=AC 새 입력=RAN"
+        "Case-1=WA case-2=PE case-3=AC case-10=AC 새 입력=RAN"
     );
 
     let table = sandbox.baek(&["test", "1"]);

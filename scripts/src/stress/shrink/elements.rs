@@ -34,9 +34,24 @@ fn remove_runs(shrinker: &mut Shrinker, call: usize, run: usize) -> Result<bool,
     let mut end = elements.length.value;
     while end > 0 && run <= spare(&shrinker.best.0[call]) {
         let gone = end.saturating_sub(run)..end;
-        let without = |guess| elements.without(&shrinker.best, gone.clone(), guess);
-        let [likely, other] = [Guess::Likely, Guess::Other].map(without);
-        if shrinker.attempt(&likely)? || shrinker.attempt(&other)? {
+        // Pairs that look like edges may as well be ranges, or queries.
+        let ways =
+            [elements.graph, None].map(|graph| [(graph, Guess::Likely), (graph, Guess::Other)]);
+        let mut is_smaller = false;
+        for &(graph, guess) in ways
+            .as_flattened()
+            .iter()
+            .take(if elements.graph.is_some() { 4 } else { 2 })
+        {
+            is_smaller = is_smaller
+                || shrinker.attempt(&elements.without(
+                    &shrinker.best,
+                    gone.clone(),
+                    graph,
+                    guess,
+                ))?;
+        }
+        if is_smaller {
             match Elements::of(shrinker, call)? {
                 Some(fewer) => elements = fewer,
                 None => break,
@@ -94,10 +109,10 @@ impl Elements {
         }))
     }
 
-    fn without(&self, tape: &Tape, gone: Range<usize>, guess: Guess) -> Tape {
+    fn without(&self, tape: &Tape, gone: Range<usize>, graph: Option<usize>, guess: Guess) -> Tape {
         let gone = Vec::from_iter((0..self.length.value).map(|index| gone.contains(&index)));
         let mut draft = Draft::of(tape);
-        match self.graph {
+        match graph {
             Some(graph) => self.remove_nodes(&mut draft, graph, &gone, guess),
             None => {
                 if guess == Guess::Likely {

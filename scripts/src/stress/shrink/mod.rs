@@ -1,6 +1,7 @@
 //! Simplifies a tape of choices for as long as its input still fails, as Hypothesis does (MacIver
 //! and Donaldson, 2020). It knows no process, no file and no clock.
 
+mod edges;
 mod elements;
 mod lengths;
 mod numbers;
@@ -11,6 +12,7 @@ mod tests;
 
 use shrinker::{OutOfTime, Shrinker};
 
+pub use edges::EdgeSites;
 pub use tape::Tape;
 
 /// What is being shrunk.

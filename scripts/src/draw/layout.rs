@@ -1,0 +1,201 @@
+//! Which sites a validator has, which of them are counts, and what each count is the length of.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use super::Lab;
+use super::notes::{Kind, Notes, Site, Status};
+use super::rules::{Choice, Order, Relation, Rules, SiteId, UNIFORM};
+
+/// Stands among the counts for the turns of a loop that ends at a sentinel, or at the end of input.
+pub const TURNS: SiteId = -1;
+/// Where a validator gives no limit: the most turns of such a loop, and the longest text.
+const MOST_TURNS: i64 = 100_000;
+const LONGEST_TEXT: i64 = 1_000_000;
+/// The most bytes of an input while the rules are being learnt.
+pub const TRIAL_BYTES: u64 = 256 << 10;
+/// How many violations such a run goes on after.
+const PATIENCE: u32 = 5000;
+
+#[derive(Debug, Default, Clone, Serialize, Deserialize)]
+pub struct Layout {
+    pub sites: BTreeMap<SiteId, Site>,
+    /// The sites whose values decide how long the input is, in the order that they are read.
+    pub counts: Vec<SiteId>,
+    /// For each site, the counts that its number of calls follows.
+    followed: BTreeMap<SiteId, Vec<SiteId>>,
+    /// The sites whose number of calls follows the square of their count.
+    squares: Vec<SiteId>,
+}
+
+impl Layout {
+    /// Takes in the sites of a run. Tells whether there was a new one.
+    pub fn add(&mut self, notes: &Notes) -> bool {
+        let known = self.sites.len();
+        for (&id, site) in &notes.sites {
+            let entry = self.sites.entry(id).or_insert_with(|| site.clone());
+            (entry.low, entry.high) = (entry.low.min(site.low), entry.high.max(site.high));
+        }
+        self.sites.len() > known
+    }
+
+    /// A run in which each count has the range that `count` gives, and any other site the shape
+    /// and the range that `value` gives.
+    pub fn order<'a>(
+        &self,
+        rules: &'a Rules,
+        seed: u64,
+        count: impl Fn(SiteId) -> (i64, i64),
+        value: impl Fn(SiteId, &Site) -> (u64, (i64, i64)),
+    ) -> Order<'a> {
+        let choice = |(&id, site): (&SiteId, &Site)| {
+            let (shape, range) = match self.counts.contains(&id) {
+                true => (UNIFORM, count(id)),
+                false => value(id, site),
+            };
+            (
+                id,
+                Choice {
+                    shape,
+                    range,
+                    length: self.length_of(id),
+                },
+            )
+        };
+        Order {
+            rules,
+            choices: self.sites.iter().map(choice).collect(),
+            seed,
+            most_bytes: TRIAL_BYTES,
+            patience: PATIENCE,
+            reach: 5,
+            turns: count(TURNS).1,
+        }
+    }
+
+    /// A run with every number from 1 to 3, which is no usual sentinel.
+    pub fn tiny_order<'a>(&self, rules: &'a Rules, seed: u64) -> Order<'a> {
+        let range = |site: &Site| match site.kind {
+            Kind::Number | Kind::Size => (1, 3),
+            _ => (0, i64::MAX),
+        };
+        self.order(rules, seed, |_| (2, 3), |_, site| (UNIFORM, range(site)))
+    }
+
+    /// The counts of the innermost loops around a site. With none, its calls are always as many.
+    fn length_of(&self, id: SiteId) -> (i64, [Option<SiteId>; 2]) {
+        let all = self.followed.get(&id).map_or(&[][..], Vec::as_slice);
+        let is_outer = |&outer: &SiteId| all.iter().any(|&inner| self.follows(inner, outer));
+        let mut inner = all.iter().rev().copied().filter(|count| !is_outer(count));
+        match (inner.next(), inner.next()) {
+            (None, _) => (self.sites[&id].calls as i64, [None, None]),
+            (Some(side), None) if self.squares.contains(&id) => (1, [Some(side), Some(side)]),
+            (Some(count), None) => (1, [Some(count), None]),
+            (columns, rows) => (1, [rows, columns]),
+        }
+    }
+
+    fn follows(&self, site: SiteId, count: SiteId) -> bool {
+        self.followed
+            .get(&site)
+            .is_some_and(|all| all.contains(&count))
+    }
+
+    /// Whether `count` repeats another count, as the number of tests does.
+    pub fn is_outer(&self, count: SiteId) -> bool {
+        count == TURNS || self.counts.iter().any(|&inner| self.follows(inner, count))
+    }
+
+    /// The least that `count` may be, and the most.
+    pub fn bounds(&self, count: SiteId) -> (i64, i64) {
+        match self.sites.get(&count) {
+            None => (1, MOST_TURNS),
+            Some(site) if self.is_unbounded(count) => (site.low, LONGEST_TEXT),
+            Some(site) => (site.low.max(0), site.high),
+        }
+    }
+
+    /// Whether the validator reads `count` with no upper bound.
+    pub fn is_unbounded(&self, count: SiteId) -> bool {
+        let site = self.sites.get(&count);
+        site.is_none_or(|site| site.kind == Kind::Size && site.high == i64::from(i32::MAX))
+    }
+
+    /// Finds the counts: sets each number to three values, and sees what changes with it.
+    pub fn find_counts(&mut self, lab: &Lab, rules: &Rules) -> Result<()> {
+        let mut ids = Vec::from_iter(self.sites.keys().copied());
+        ids.retain(|&id| matches!(self.sites[&id].kind, Kind::Number | Kind::Size));
+        ids.retain(|&id| rules.of(id).relation != Relation::Same && self.sites[&id].span() > 1);
+        ids.sort_by_key(|id| self.sites[id].order);
+        let (mut counts, mut bounds) = (Vec::new(), Vec::new());
+        let (mut followed, mut squares) = (BTreeMap::<SiteId, Vec<SiteId>>::new(), Vec::new());
+        for &id in &ids {
+            let site = &self.sites[&id];
+            let least = site
+                .low
+                .saturating_add(1)
+                .max(2)
+                .min(site.high.saturating_sub(2))
+                .max(site.low);
+            let values = [0, 1, 4].map(|more| least.saturating_add(more).min(site.high));
+            let run = |value: i64| {
+                let mut order = self.tiny_order(rules, 1);
+                order
+                    .choices
+                    .entry(id)
+                    .and_modify(|it| it.range = (value, value));
+                lab.run(&order)
+            };
+            let (small, large) = (run(values[0])?, run(values[2])?);
+            let grown = small
+                .sites
+                .keys()
+                .filter(|&&it| large.calls(it) > small.calls(it));
+            let grown = Vec::from_iter(grown.copied());
+            // A number that chooses a branch changes which sites read at all.
+            let is_branch = small.sites.keys().any(|&it| large.calls(it) == 0)
+                || (site.span() <= 5 && large.sites.len() > small.sites.len());
+            let is_size = site.kind == Kind::Size && site.span() > 2;
+            let is_loop = !grown.is_empty() && !is_branch && small.is_whole && large.is_whole && {
+                let middle = run(values[1])?;
+                grown.iter().any(|&it| middle.calls(it) > small.calls(it))
+            };
+            if is_loop || is_size || (large.status == Status::TooLong && small.is_whole) {
+                counts.push(id);
+                for &other in &grown {
+                    followed.entry(other).or_default().push(id);
+                    let ratio = large.calls(other) as f64 / small.calls(other) as f64;
+                    if ratio >= (values[2] as f64 / values[0] as f64).powf(1.9) && values[0] > 0 {
+                        squares.push(other);
+                    }
+                }
+            }
+            let widens = |(other, it): &(&SiteId, &Site)| {
+                **other != id
+                    && large
+                        .sites
+                        .get(other)
+                        .is_some_and(|wide| wide.high > it.high)
+            };
+            bounds.extend(
+                small
+                    .sites
+                    .iter()
+                    .filter(widens)
+                    .map(|(&other, it)| (id, other, it.calls > small.calls(id))),
+            );
+        }
+        // A number that bounds a count or a list, as the number of nodes does, is a count too.
+        for &(id, bounded, is_list) in bounds.iter().rev() {
+            if !counts.contains(&id) && (is_list || counts.contains(&bounded)) {
+                counts.push(id);
+            }
+        }
+        counts.sort_by_key(|id| self.sites[id].order);
+        counts.splice(..0, rules.end.is_some().then_some(TURNS));
+        (self.counts, self.followed, self.squares) = (counts, followed, squares);
+        Ok(())
+    }
+}

@@ -1,0 +1,252 @@
+//! Finds how large the counts can be. Where their limits multiply, each count gets a turn at being
+//! the large one.
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use super::layout::Layout;
+use super::notes::{Notes, Status};
+use super::rules::{HIGHEST, LOWEST, Order, Rules, SHAPES, SMALL, SiteId, UNIFORM};
+use super::{Lab, MOST_BYTES};
+
+/// A count that only multiplies a large input is raised up to this length.
+const MULTIPLIED_BYTES: u64 = 8 << 20;
+/// Once this much has been drawn in the search, a count is tried only at its highest.
+const BUDGET_BYTES: u64 = 200 << 20;
+/// No more counts than this get a turn.
+const MOST_TURNS: usize = 4;
+/// How many small draws are tried for a first legal one.
+const FIRST_TRIES: u64 = 300;
+
+/// A draw that is known to be legal.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Legal {
+    pub counts: BTreeMap<SiteId, i64>,
+    /// The shape of every other site.
+    pub shape: u64,
+    pub seed: u64,
+    /// Whether it takes the rules that cost variety.
+    pub is_blunt: bool,
+}
+
+impl Legal {
+    pub fn order<'a>(&self, layout: &Layout, [precise, blunt]: &'a [Rules; 2]) -> Order<'a> {
+        let count = |id: SiteId| self.counts.get(&id).map_or((1, 1), |&it| (it, it));
+        let rules = if self.is_blunt { blunt } else { precise };
+        let order = layout.order(rules, self.seed, count, |_, _| {
+            (self.shape, (i64::MIN, i64::MAX))
+        });
+        Order {
+            most_bytes: MOST_BYTES,
+            patience: 0,
+            ..order
+        }
+    }
+}
+
+pub struct Climber<'a> {
+    lab: &'a Lab<'a>,
+    pub layout: Layout,
+    rules: &'a [Rules; 2],
+    /// The validator's constants, in rising order.
+    numbers: &'a [i64],
+    spent_bytes: Cell<u64>,
+}
+
+impl<'a> Climber<'a> {
+    pub fn new(
+        lab: &'a Lab<'a>,
+        layout: Layout,
+        rules: &'a [Rules; 2],
+        numbers: &'a [i64],
+    ) -> Self {
+        Self {
+            lab,
+            layout,
+            rules,
+            numbers,
+            spent_bytes: Cell::new(0),
+        }
+    }
+
+    /// A small draw that passes.
+    pub fn smallest(&mut self) -> Result<Option<Legal>> {
+        for seed in 0..FIRST_TRIES {
+            let count = |&id: &SiteId| {
+                let more = super::mixed(seed, id) % (1 + seed.min(50) / 6);
+                (
+                    id,
+                    self.layout.bounds(id).0.max(1).saturating_add(more as i64),
+                )
+            };
+            let legal = Legal {
+                counts: self.layout.counts.iter().map(count).collect(),
+                shape: [UNIFORM, SMALL, seed / 3 % SHAPES][seed as usize % 3],
+                seed,
+                is_blunt: seed % 2 == 1,
+            };
+            if self.run(&legal, MOST_BYTES)?.is_legal() {
+                return Ok(Some(legal));
+            } else if !self.lab.has_time_left() {
+                break;
+            }
+        }
+        Ok(None)
+    }
+
+    /// For each turn, a draw whose counts are as large as they can be.
+    pub fn turns(&mut self, smallest: &Legal) -> Result<Vec<Legal>> {
+        let counts = self.layout.counts.clone();
+        let mut highest = smallest.clone();
+        highest
+            .counts
+            .values_mut()
+            .for_each(|count| *count = i64::MAX);
+        for &id in counts.iter().filter(|&&id| self.layout.is_unbounded(id)) {
+            highest.counts.insert(id, self.layout.bounds(id).1);
+        }
+        let mut turns = Vec::from_iter(self.in_some_shape(&highest, MOST_BYTES)?.ok());
+        // The number of tests is seldom what makes an input hard.
+        let mut leaders = counts.clone();
+        leaders.sort_by_key(|&id| self.layout.is_outer(id));
+        for &leader in leaders
+            .iter()
+            .take(if turns.is_empty() { MOST_TURNS } else { 0 })
+        {
+            let mut legal = self.raised(smallest.clone(), leader, MOST_BYTES)?;
+            for &other in leaders
+                .iter()
+                .filter(|&&it| it != leader)
+                .take(2 * MOST_TURNS)
+            {
+                legal = self.raised(legal, other, MULTIPLIED_BYTES)?;
+            }
+            // Another count may have been its bound.
+            legal = self.raised(legal, leader, MOST_BYTES)?;
+            if turns.iter().all(|known| known.counts != legal.counts) {
+                turns.push(legal);
+            }
+        }
+        Ok(turns)
+    }
+
+    fn run(&mut self, legal: &Legal, most_bytes: u64) -> Result<Notes> {
+        let notes = self.lab.run(&Order {
+            most_bytes,
+            ..legal.order(&self.layout, self.rules)
+        })?;
+        self.spent_bytes.set(self.spent_bytes.get() + notes.bytes);
+        // Bounds widen as the counts grow. The rules know nothing of a new site.
+        let mut known = notes.clone();
+        known
+            .sites
+            .retain(|id, _| self.layout.sites.contains_key(id));
+        self.layout.add(&known);
+        Ok(notes)
+    }
+
+    /// `wanted` as it is, with the counts that were really drawn, if it passes.
+    fn attempt(&mut self, wanted: &Legal, most_bytes: u64) -> Result<Result<Legal, Status>> {
+        let notes = self.run(wanted, most_bytes)?;
+        let mut legal = wanted.clone();
+        for (id, count) in &mut legal.counts {
+            // One that is bound to an earlier count may rise again later.
+            *count = notes
+                .sites
+                .get(id)
+                .map_or(*count, |site| site.high.min(*count));
+        }
+        Ok(if notes.is_legal() {
+            Ok(legal)
+        } else {
+            Err(notes.status)
+        })
+    }
+
+    /// The counts of `wanted`, in the most varied shape that passes.
+    fn in_some_shape(&mut self, wanted: &Legal, most_bytes: u64) -> Result<Result<Legal, Status>> {
+        let mut shapes = vec![
+            (UNIFORM, false),
+            (UNIFORM, true),
+            (wanted.shape, wanted.is_blunt),
+        ];
+        shapes.extend([SMALL, HIGHEST, LOWEST].map(|shape| (shape, true)));
+        shapes
+            .iter_mut()
+            .for_each(|(_, is_blunt)| *is_blunt &= self.rules[0] != self.rules[1]);
+        let mut tried = Vec::new();
+        for (shape, is_blunt) in shapes {
+            if !tried.contains(&(shape, is_blunt)) && self.lab.has_time_left() {
+                tried.push((shape, is_blunt));
+                match self.attempt(
+                    &Legal {
+                        shape,
+                        is_blunt,
+                        ..wanted.clone()
+                    },
+                    most_bytes,
+                )? {
+                    Err(Status::Illegal) => {}
+                    other => return Ok(other),
+                }
+            }
+        }
+        Ok(Err(Status::Illegal))
+    }
+
+    /// `legal`, with the count `id` as large as still passes.
+    fn raised(&mut self, mut legal: Legal, id: SiteId, most_bytes: u64) -> Result<Legal> {
+        let with = |legal: &Legal, value: i64| {
+            let mut wanted = legal.clone();
+            wanted.counts.insert(id, value);
+            wanted
+        };
+        let (mut passing, mut failing) = (legal.counts[&id], self.layout.bounds(id).1);
+        if passing >= failing {
+            return Ok(legal);
+        }
+        let mut status = match self.in_some_shape(&with(&legal, failing), most_bytes)? {
+            Ok(highest) => return Ok(highest),
+            Err(status) => status,
+        };
+        // Where only the cap on bytes is in the way, an eighth more or less does not matter.
+        let is_near = |passing: i64, failing: i64, status: Status| {
+            failing - passing
+                <= if status == Status::Illegal {
+                    1
+                } else {
+                    1 + passing / 8
+                }
+        };
+        while !is_near(passing, failing, status)
+            && self.spent_bytes.get() < BUDGET_BYTES
+            && self.lab.has_time_left()
+        {
+            let inside = Vec::from_iter(
+                self.numbers
+                    .iter()
+                    .copied()
+                    .filter(|&it| passing < it && it < failing),
+            );
+            let value = match inside.get(inside.len() / 2) {
+                Some(&constant) if status == Status::Illegal => constant,
+                _ if passing > 9
+                    && self.numbers.contains(&passing)
+                    && status == Status::Illegal =>
+                {
+                    passing + 1
+                }
+                _ => ((passing as f64 * failing as f64).sqrt() as i64)
+                    .clamp(passing + 1, failing - 1),
+            };
+            match self.attempt(&with(&legal, value), most_bytes)? {
+                Ok(larger) => (legal, passing) = (larger, value),
+                Err(cause) => (failing, status) = (value, cause),
+            }
+        }
+        Ok(legal)
+    }
+}

@@ -1,0 +1,139 @@
+//! Turns a testlib validator into a generator.
+//!
+//! Compiled against our [`HEADER`], a validator prints a value wherever it would read one. Each such
+//! place, a *site*, follows a rule. This module learns on small inputs which rules pass, finds how
+//! large the counts can be, and then draws an input for any seed and SIZE. It starts no process
+//! itself, and only its time limit depends on the machine.
+
+mod layout;
+mod learn;
+mod limits;
+mod literals;
+mod model;
+mod moves;
+mod notes;
+mod rules;
+
+use std::cell::Cell;
+use std::time::Duration;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use learn::Learner;
+use limits::Climber;
+use literals::Literals;
+
+pub use model::{Counted, Model, Reached};
+pub use notes::{Notes, Status};
+pub use rules::Order;
+
+/// Our `testlib.h`.
+pub const HEADER: &str = include_str!("testlib.h");
+/// No drawn input is longer.
+pub const MOST_BYTES: u64 = 32 << 20;
+/// Learning ends after this long, with what it has.
+pub const TIME_LIMIT: Duration = Duration::from_secs(20);
+/// No more moves are tried after this many runs.
+const MOST_RUNS: usize = 3000;
+/// After this many runs have looped, a run ends at its first violation. After twice as many, learning ends.
+const MOST_TIMEOUTS: usize = 3;
+
+/// Runs the validator once.
+pub type Runner<'a> = dyn Fn(&Order) -> Result<Notes> + 'a;
+
+/// Why no input can be drawn from a validator.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Undrawable {
+    Loops,
+    /// No draw passes. Most fail at this line, if at any of the validator's.
+    Unsatisfied(Option<i64>),
+}
+
+/// Runs the validator, and keeps count of what that has cost.
+struct Lab<'a> {
+    runner: &'a Runner<'a>,
+    has_time: &'a dyn Fn() -> bool,
+    runs: Cell<usize>,
+    timeouts: Cell<usize>,
+    /// The line that the last illegal run failed at.
+    last_line: Cell<Option<i64>>,
+}
+
+impl Lab<'_> {
+    fn run(&self, order: &Order) -> Result<Notes> {
+        if !self.has_time_left() {
+            return Ok(Notes::parse("", Status::TimedOut));
+        }
+        // Code that follows a failed `ensuref` may count on it, and loop.
+        let patience = if self.timeouts.get() < MOST_TIMEOUTS {
+            order.patience
+        } else {
+            0
+        };
+        let notes = (self.runner)(&Order {
+            patience,
+            ..order.clone()
+        })?;
+        self.runs.set(self.runs.get() + 1);
+        self.timeouts
+            .set(self.timeouts.get() + usize::from(notes.status == Status::TimedOut));
+        let line = notes.violations.keys().copied().find(|&line| line > 0);
+        self.last_line.set(line.or(self.last_line.get()));
+        Ok(notes)
+    }
+
+    fn has_time_left(&self) -> bool {
+        self.timeouts.get() < 2 * MOST_TIMEOUTS && (self.has_time)()
+    }
+
+    fn has_runs_left(&self) -> bool {
+        self.runs.get() < MOST_RUNS && self.has_time_left()
+    }
+}
+
+/// Learns to draw from the validator with this `source`. `elapsed` tells how long it has taken.
+pub fn learn(
+    source: &str,
+    runner: &Runner,
+    elapsed: &dyn Fn() -> Duration,
+) -> Result<Result<Model, Undrawable>> {
+    // The rules may take only a part of the time, so that some is left for the limits.
+    let deadline = Cell::new(TIME_LIMIT * 2 / 3);
+    let lab = Lab {
+        runner,
+        has_time: &|| elapsed() < deadline.get(),
+        runs: Cell::new(0),
+        timeouts: Cell::new(0),
+        last_line: Cell::new(None),
+    };
+    let literals = Literals::in_source(source);
+    let mut learner = Learner::new(&lab, &literals);
+    learner.survey()?;
+    learner.improve(false)?;
+    let precise = learner.rules.clone();
+    learner.improve(true)?;
+    let rules = [precise, learner.rules];
+
+    deadline.set(TIME_LIMIT);
+    let mut climber = Climber::new(&lab, learner.layout, &rules, &literals.numbers);
+    let Some(smallest) = climber.smallest()? else {
+        return Ok(Err(match lab.timeouts.get() >= 2 * MOST_TIMEOUTS {
+            true => Undrawable::Loops,
+            false => Undrawable::Unsatisfied(lab.last_line.get()),
+        }));
+    };
+    let turns = climber.turns(&smallest)?;
+    let layout = climber.layout;
+    Ok(Ok(Model {
+        layout,
+        rules,
+        smallest,
+        turns,
+    }))
+}
+
+/// A number that looks random, and is the same for `seed` and `salt` on every system.
+fn mixed(seed: u64, salt: i64) -> u64 {
+    xxhash_rust::xxh3::xxh3_64_with_seed(&salt.to_le_bytes(), seed)
+}

@@ -1,0 +1,371 @@
+//! The changes to the rules that may cure a violation, from the mildest to the most drastic.
+
+use super::layout::Layout;
+use super::literals::Literals;
+use super::notes::{Kind, Site};
+use super::rules::{
+    EQUAL, End, HIGHEST, LOWEST, PARTS, REVERSED, Relation, Rule, Rules, SMALL, SORTED, SPARSE,
+    SiteId, Structure, Unique,
+};
+
+/// How many of the latest sites are suspected of a violation.
+const SUSPECTS: usize = 7;
+/// A site with no more values than this has each of them tried as a special one.
+const FEW_VALUES: i64 = 12;
+/// How many kinds of [`Structure::Edge`] the header has.
+const KINDS_OF_EDGE: i64 = 6;
+
+pub struct Moves<'a> {
+    pub layout: &'a Layout,
+    pub rules: &'a Rules,
+    pub literals: &'a Literals,
+}
+
+impl Moves<'_> {
+    /// The rules that state a usual constraint on one of the `recent` sites.
+    pub fn precise(&self, recent: &[SiteId]) -> Vec<Rules> {
+        let kinds: [fn(&Self, SiteId, &Site) -> Vec<Rules>; 7] = [
+            Self::texts,
+            Self::relations,
+            Self::repeats,
+            Self::graphs,
+            Self::special_values,
+            Self::bounds,
+            Self::arithmetic,
+        ];
+        let all = kinds
+            .into_iter()
+            .flat_map(|kind| self.on_suspects(recent, kind));
+        all.filter(|rules| rules != self.rules).collect()
+    }
+
+    /// The rules that give up most of a site's variety.
+    pub fn blunt(&self, recent: &[SiteId]) -> Vec<Rules> {
+        let of_one = |_: &Self, id: SiteId, site: &Site| {
+            let is_value = site.kind != Kind::Text && !self.is_count(id);
+            let shapes = [SMALL, SPARSE, EQUAL, HIGHEST, LOWEST]
+                .into_iter()
+                .filter(|_| is_value);
+            Vec::from_iter(shapes.map(|shape| self.rules.with(id, |rule| rule.shape = Some(shape))))
+        };
+        let of_all = [EQUAL, HIGHEST, LOWEST].map(|shape| {
+            let values = recent.iter().take(3).filter(|&&id| !self.is_count(id));
+            values.fold(self.rules.clone(), |rules, &id| {
+                rules.with(id, |it| it.shape = Some(shape))
+            })
+        });
+        let all = self.on_suspects(recent, of_one).into_iter().chain(of_all);
+        all.filter(|rules| rules != self.rules).collect()
+    }
+
+    /// The ways in which a loop of the `repeated` sites may end.
+    pub fn ends(&self, repeated: &[SiteId]) -> Vec<Rules> {
+        let mut ends = Vec::new();
+        for &site in repeated {
+            let Site {
+                kind, low, high, ..
+            } = self.layout.sites[&site];
+            let end = |value: i64, word: &str| End {
+                site,
+                value,
+                word: word.to_owned(),
+            };
+            match kind {
+                Kind::End => ends.insert(0, end(0, "")),
+                Kind::Number => ends.extend([0, -1, low, high].map(|value| end(value, ""))),
+                Kind::Text => {
+                    let letters = self.literals.letters.iter().map(char::to_string);
+                    let words = self.literals.words.iter().cloned().chain(letters);
+                    ends.extend(words.map(|word| end(0, &word)));
+                }
+                _ => {}
+            }
+        }
+        Vec::from_iter(ends.into_iter().map(|end| Rules {
+            end: Some(end),
+            ..self.rules.clone()
+        }))
+    }
+
+    fn on_suspects(
+        &self,
+        recent: &[SiteId],
+        moves: impl Fn(&Self, SiteId, &Site) -> Vec<Rules>,
+    ) -> Vec<Rules> {
+        let known = recent
+            .iter()
+            .filter_map(|id| self.layout.sites.get_key_value(id));
+        known
+            .take(SUSPECTS)
+            .flat_map(|(&id, site)| moves(self, id, site))
+            .collect()
+    }
+
+    fn is_count(&self, id: SiteId) -> bool {
+        self.layout.counts.contains(&id)
+    }
+
+    /// Whether it reads a list of values.
+    fn is_list(&self, id: SiteId, site: &Site) -> bool {
+        matches!(site.kind, Kind::Number | Kind::Letter) && site.calls > 1 && !self.is_count(id)
+    }
+
+    /// Narrower patterns, for a text that the validator parses itself.
+    fn texts(&self, id: SiteId, site: &Site) -> Vec<Rules> {
+        let escaped = |text: &str| String::from_iter(text.chars().flat_map(|it| ['\\', it]));
+        let Literals { letters, words, .. } = self.literals;
+        let others = String::from_iter(letters.iter().filter(|it| !"09azAZ".contains(**it)));
+        let mut patterns = vec![Vec::from_iter(words.iter().map(|it| escaped(it))).join("|")];
+        let sets = [escaped(&String::from_iter(letters)), escaped(&others)].into_iter();
+        let sets = sets.chain(
+            words
+                .iter()
+                .filter(|it| it.len() > 1)
+                .take(3)
+                .map(|it| escaped(it)),
+        );
+        patterns.extend(
+            sets.filter(|set| !set.is_empty())
+                .map(|set| format!("[{set}]+")),
+        );
+        let usual = [
+            "[1-9][0-9]*",
+            "[0-9]+",
+            "[a-z]+",
+            "[A-Z]+",
+            "[1-9]",
+            "[1-9].[0-9]{2}",
+            "0.[1-9]{2}",
+            "[1-9].[0-9]",
+            "[1-9].[0-9]{3}",
+            "[1-9].[0-9]{4}",
+            "[1-9].[0-9]{6}",
+            r"[1-9]\ [1-9]",
+            "0[1-9]:[0-5][0-9]",
+            "0[1-9]:[0-5][0-9]:[0-5][0-9]",
+            "0[1-9]",
+        ];
+        patterns.extend(usual.map(String::from));
+        patterns.extend(words.iter().take(6).map(|it| escaped(it)));
+        patterns.retain(|pattern| site.kind == Kind::Text && !pattern.is_empty());
+        let narrowed = |pattern: String| {
+            let mut rules = self.rules.with(id, |rule| rule.text = pattern);
+            rules
+                .sites
+                .retain(|&part, _| !(id + 1..id + PARTS).contains(&part));
+            rules
+        };
+        patterns.into_iter().map(narrowed).collect()
+    }
+
+    /// Comparisons with the number before it, and with earlier counts.
+    fn relations(&self, id: SiteId, site: &Site) -> Vec<Rules> {
+        use Relation::{AtLeast, AtMost, Other, Same};
+        let is_earlier = |(_, it): &(&SiteId, &Site)| {
+            it.order < site.order && matches!(it.kind, Kind::Number | Kind::Size)
+        };
+        let mut earlier = Vec::from_iter(self.layout.sites.iter().filter(is_earlier));
+        earlier.sort_by_key(|(_, it)| std::cmp::Reverse(it.order));
+        let near = earlier
+            .iter()
+            .enumerate()
+            .filter(|(rank, it)| *rank < 3 || self.is_count(*it.0));
+        let others = near.map(|(_, it)| *it.0).take(5);
+        let relations: &[(Relation, i64)] = match site.kind {
+            Kind::Size => &[(AtMost, 0), (Same, 0), (Same, -1), (Same, 1)],
+            Kind::Number if self.is_count(id) => &[
+                (AtLeast, -1),
+                (AtMost, 0),
+                (AtMost, -1),
+                (AtLeast, 0),
+                (Same, -1),
+                (Same, 0),
+            ],
+            Kind::Number => &[
+                (Other, 0),
+                (AtLeast, 0),
+                (AtMost, 0),
+                (AtLeast, 1),
+                (AtMost, -1),
+                (Same, 0),
+            ],
+            _ => &[],
+        };
+        let relate = |other: SiteId, (relation, offset): (Relation, i64)| {
+            let rules = self.rules.with(id, |it| {
+                (it.relation, it.other, it.offset) = (relation, Some(other), offset)
+            });
+            // The other one has to leave room.
+            match (relation, offset) {
+                (AtLeast, 1) => rules.with(other, |it| it.margins.1 = 1),
+                (AtMost, -1) => rules.with(other, |it| it.margins.0 = 1),
+                _ => rules,
+            }
+        };
+        let is_free = self.rules.of(id).structure != Structure::Edge;
+        let others = others.filter(|_| is_free);
+        others
+            .flat_map(|other| relations.iter().map(move |&it| relate(other, it)))
+            .collect()
+    }
+
+    /// Lists that are distinct or sorted.
+    fn repeats(&self, id: SiteId, site: &Site) -> Vec<Rules> {
+        let mut all = Vec::new();
+        if !self.is_list(id, site) {
+            return all;
+        }
+        for (shape, relation, step) in [
+            (SORTED, Relation::AtLeast, 1),
+            (REVERSED, Relation::AtMost, -1),
+        ] {
+            all.extend([0, step].map(|offset| {
+                let sorted = |it: &mut Rule| {
+                    (it.shape, it.relation, it.other, it.offset) =
+                        (Some(shape), relation, Some(id), offset)
+                };
+                self.rules.with(id, sorted)
+            }));
+        }
+        let unique = [Unique::AfterSameValue, Unique::InLine, Unique::InRun];
+        all.splice(
+            ..0,
+            unique.map(|unique| self.rules.with(id, |rule| rule.unique = unique)),
+        );
+        if let Some(before) = site.before.filter(|&it| !self.is_count(it)) {
+            all.push(all[0].with(before, |rule| rule.structure = Structure::Counting));
+        }
+        all.push(self.rules.with(id, |it| {
+            (it.relation, it.other) = (Relation::Other, Some(id))
+        }));
+        all
+    }
+
+    /// Edges of a simple graph or a tree, parents, indices, and matrices of distances.
+    fn graphs(&self, id: SiteId, site: &Site) -> Vec<Rules> {
+        let mut all = Vec::new();
+        if !self.is_list(id, site) {
+            return all;
+        }
+        let firsts = site
+            .before
+            .filter(|&it| !self.is_count(it))
+            .into_iter()
+            .chain([id]);
+        for first in firsts
+            .filter(|it| site.kind == Kind::Number && self.layout.sites[it].order <= site.order)
+        {
+            all.extend((0..KINDS_OF_EDGE).map(|variant| {
+                let edge = Rule {
+                    structure: Structure::Edge,
+                    variant,
+                    other: Some(first),
+                    ..Rule::default()
+                };
+                self.rules
+                    .with(first, |it| *it = edge.clone())
+                    .with(id, |it| *it = edge.clone())
+            }));
+        }
+        for (structure, variants) in [
+            (Structure::Parent, 3),
+            (Structure::Symmetric, 2),
+            (Structure::Counting, 2),
+        ] {
+            let with = |variant| {
+                self.rules
+                    .with(id, |it| (it.structure, it.variant) = (structure, variant))
+            };
+            all.extend((0..variants).map(with));
+        }
+        all
+    }
+
+    /// Values that never come, such as zero, or that come once, such as the start of a maze.
+    fn special_values(&self, id: SiteId, site: &Site) -> Vec<Rules> {
+        let mut values = match site.span() {
+            _ if matches!(site.kind, Kind::Text | Kind::End) => return Vec::new(),
+            ..=FEW_VALUES => Vec::from_iter((site.low..=site.high).rev()),
+            _ if site.kind == Kind::Letter => {
+                let named = self
+                    .literals
+                    .letters
+                    .iter()
+                    .chain(&[' '])
+                    .filter_map(|&it| site.name.find(it));
+                Vec::from_iter(named.map(|index| index as i64))
+            }
+            _ => vec![0, site.low, 1],
+        };
+        values.dedup();
+        let mut all = Vec::from_iter(
+            values
+                .iter()
+                .map(|&value| self.rules.with(id, |it| it.never.push(value))),
+        );
+        let mut sets = Vec::from_iter(values.iter().map(|&value| vec![value]));
+        for (index, &first) in values.iter().enumerate().filter(|_| values.len() <= 6) {
+            sets.extend(values[..index].iter().map(|&second| vec![first, second]));
+        }
+        for is_early in [false, true].into_iter().filter(|_| self.is_list(id, site)) {
+            let once = |set: &Vec<i64>| {
+                self.rules.with(id, |it| {
+                    it.once = ([&it.once.0[..], set].concat(), is_early)
+                })
+            };
+            all.extend(sets.iter().map(once));
+        }
+        all
+    }
+
+    /// Bounds that the validator checks with a constant of its own.
+    fn bounds(&self, id: SiteId, site: &Site) -> Vec<Rules> {
+        let is_inside = |value: &i64| {
+            matches!(site.kind, Kind::Number | Kind::Size) && (site.low..=site.high).contains(value)
+        };
+        let numbers = Vec::from_iter(self.literals.numbers.iter().copied().filter(is_inside));
+        let with = |low: Option<i64>, high: Option<i64>| {
+            self.rules.with(id, |it| {
+                (it.low, it.high) = (low.or(it.low), high.or(it.high))
+            })
+        };
+        let mut all = Vec::from_iter(numbers.iter().take(5).map(|&low| with(Some(low), None)));
+        // The highest that a count can be is searched for later.
+        for &high in numbers
+            .iter()
+            .rev()
+            .take(6)
+            .filter(|&&it| it > 1 && !self.is_count(id))
+        {
+            all.extend([-high, 0, 1].map(|low| with(Some(low), Some(high))));
+        }
+        let sizes = numbers
+            .iter()
+            .filter(|&&size| site.kind == Kind::Size && size <= 1000);
+        all.extend(sizes.rev().map(|&size| with(Some(size), Some(size))));
+        all
+    }
+
+    /// Odd and even numbers, multiples, and powers of two.
+    fn arithmetic(&self, id: SiteId, site: &Site) -> Vec<Rules> {
+        if !matches!(site.kind, Kind::Number | Kind::Size) {
+            return Vec::new();
+        }
+        let divisors = self
+            .literals
+            .numbers
+            .iter()
+            .filter(|it| (3..=1000).contains(*it))
+            .take(4);
+        let moduli = [(2, 0), (2, 1)]
+            .into_iter()
+            .chain(divisors.map(|&divisor| (divisor, 0)));
+        let multiples = moduli.map(|modulus| self.rules.with(id, |it| it.modulus = Some(modulus)));
+        let power = |variant| {
+            self.rules.with(id, |it| {
+                (it.structure, it.variant) = (Structure::PowerOfTwo, variant)
+            })
+        };
+        multiples.chain([0, 1].map(power)).collect()
+    }
+}
