@@ -135,6 +135,6 @@ impl Site {
 
     /// How many values it can give.
     pub fn span(&self) -> i64 {
-        self.high.saturating_sub(self.low).saturating_add(1)
+        self.high.saturating_sub(self.low).saturating_add(1).max(1)
     }
 }

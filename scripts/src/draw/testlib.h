@@ -554,19 +554,13 @@ inline InStream &stream_at(Int place) { return stream.site = place * 1000, strea
 #define ensuref(condition, ...) ensure(condition)
 #define quitf(...) ensure(false)
 #define quitif(condition, ...) ensure(!(condition))
-#define format(...) ::baek::formatted(__VA_ARGS__)
 
-namespace baek {
-inline std::string formatted(const char *form, ...) {
+// As a template, it is a better match than `std::format`.
+template <class... Values> std::string format(const char *form, Values... values) {
     char buffer[4096];
-    va_list values;
-    va_start(values, form);
-    vsnprintf(buffer, sizeof buffer, form, values);
-    va_end(values);
+    snprintf(buffer, sizeof buffer, form, values...);
     return buffer;
 }
-}  // namespace baek
-
 inline void registerValidation(int = 0, char ** = nullptr) {}
 inline void setTestCase(int) { baek::state.test++; }
 inline void unsetTestCase() {}

@@ -1,0 +1,334 @@
+//! Inputs that are drawn from made-up testlib validators, and shrunk through them.
+
+use crate::judging::with_solution;
+use crate::sandbox::Sandbox;
+use crate::trust::program;
+
+/// `number(low, high, name, blank after it)` reads one.
+pub fn validator(body: &str) -> String {
+    format!(
+        "#include \"testlib.h\"\nusing namespace std;
+#define number(low, high, name, after) [&] {{ int it = inf.readInt(low, high, name); inf.after(); return it; }}()
+int main(int argc, char** argv) {{ registerValidation(argc, argv);\n{}\ninf.readEof(); }}\n",
+        body.replace("; ", ";\n")
+    )
+}
+
+pub const TESTLIB: &str = include_str!("programs/strict_testlib.h");
+
+fn with_validator(settings: &str, body: &str, solution: &str) -> Sandbox {
+    let sandbox = with_solution(settings, solution);
+    sandbox.write("testcases/testlib.h", TESTLIB);
+    sandbox.helper("validator.cpp", validator(body));
+    sandbox
+}
+
+const DISTINCT: &str = r#"int n = number(1, 50000, "N", readEoln); vector<int> all = inf.readInts(n, 1, 1000000000, "a"); inf.readEoln();
+    ensuref(int(set<int>(all.begin(), all.end()).size()) == n, "twice");"#;
+const TREE: &str = r#"int n = number(2, 50000, "N", readEoln); vector<int> up(n + 1);
+    auto root = [&](int at) { while (up[at]) at = up[up[at]] ? up[at] = up[up[at]] : up[at]; return at; };
+    for (int i = 1;i < n;i++) { int u = number(1, n, "u", readSpace); int v = number(1, n, "v", readEoln);
+    ensuref(root(u) != root(v), "a cycle"); if (root(u) != root(v)) up[root(u)] = root(v); }"#;
+
+/// Each rule, a validator with it, what the largest input reaches, and the least input that has
+/// six tokens or more.
+const RULES: [(&str, &str, &str, &str); 12] = [
+    (
+        "ordered pairs",
+        r#"int q = number(1, 30000, "Q", readEoln); while (q--) { int l = number(1, 1000, "l", readSpace);
+        int r = number(1, 1000, "r", readEoln); ensuref(l < r, "order"); }"#,
+        "Q reached 30000 of 30000.",
+        "3\n1 2\n1 2\n1 2\n",
+    ),
+    (
+        "distinct values",
+        DISTINCT,
+        "N reached 50000 of 50000.",
+        "5\n#15\n",
+    ),
+    (
+        "a permutation",
+        r#"int n = number(1, 30000, "N", readEoln); set<int> seen; for (int it : inf.readInts(n, 1, n, "p"))
+        ensuref(seen.insert(it).second, "twice"); inf.readEoln();"#,
+        "N reached 30000 of 30000.",
+        "5\n#15\n",
+    ),
+    (
+        "a sorted array",
+        r#"int n = number(1, 30000, "N", readEoln), last = 0; for (int it : inf.readInts(n, 1, 1000000, "a"))
+        ensuref(it > last, "order"), last = it; inf.readEoln();"#,
+        "N reached 30000 of 30000.",
+        "5\n1 2 3 4 5\n",
+    ),
+    ("a tree", TREE, "N reached 50000 of 50000.", "4\n#\n#\n#\n"),
+    (
+        "a simple and connected graph",
+        r#"int n = number(2, 1000, "N", readSpace); int m = number(1, 30000, "M", readEoln), parts = n;
+        vector<int> up(n + 1); set<pair<int, int>> seen; auto root = [&](int at) { while (up[at]) at = up[at]; return at; };
+        while (m--) { int u = number(1, n, "u", readSpace); int v = number(1, n, "v", readEoln); ensuref(u != v, "loop");
+        ensuref(seen.emplace(min(u, v), max(u, v)).second, "twice"); if (root(u) != root(v)) up[root(u)] = root(v), parts--; }
+        ensuref(parts == 1, "apart");"#,
+        "N reached 1000 of 1000, M 30000 of 30000.",
+        "3 2\n#\n#\n",
+    ),
+    (
+        "a grid with one start",
+        r#"int r = number(1, 300, "R", readSpace); int c = number(1, 300, "C", readEoln), starts = 0;
+        while (r--) { string row = inf.readToken("[.#S]{1,300}", "row"); inf.readEoln();
+        ensuref(int(row.size()) == c, "width"); for (char it : row) starts += it == 'S'; } ensuref(starts == 1, "starts");"#,
+        "R reached 300 of 300, C 300 of 300.",
+        "4 1\n#\n#\n#\n#\n",
+    ),
+    (
+        "strings of a given length",
+        r#"int n = number(1, 30000, "N", readEoln); for (int i = 0;i < 5;i++) { string text = inf.readToken("[ab]+", "text");
+        inf.readEoln(); ensuref(int(text.size()) == n, "length"); }"#,
+        "N reached 30000 of 30000.",
+        "1\na\na\na\na\na\n",
+    ),
+    (
+        "a cap on the sum over tests",
+        r#"int t = number(1, 1000, "T", readEoln), sum = 0; while (t--) { int n = number(1, 30000, "N", readEoln);
+        ensuref((sum += n) <= 30000, "sum"); inf.readInts(n, 0, 9, "a"); inf.readEoln(); }"#,
+        "T reached 1 of 1000, N 30000 of 30000.",
+        "#",
+    ),
+    (
+        "a sentinel",
+        r#"for (int tests = 0;;) { int n = number(0, 1000, "N", readEoln); if (n == 0) break;
+        ensuref(++tests <= 20, "tests"); inf.readInts(n, 0, 9, "a"); inf.readEoln(); }"#,
+        "tests reached 20 (no bound given), N 1000 of 1000.",
+        "#",
+    ),
+    (
+        "the end of input",
+        r#"for (int lines = 0;!inf.eof();) { number(1, 9, "a", readEoln); ensuref(++lines <= 5000, "lines"); }"#,
+        "tests reached 5000 (no bound given).",
+        "1\n1\n1\n1\n1\n1\n",
+    ),
+    (
+        "limits that multiply",
+        r#"int n = number(1, 30000, "N", readSpace); int m = number(1, 30000, "M", readEoln); ensuref(1LL * n * m <= 30000, "cells");
+        while (n--) inf.readInts(m, 0, 1, "cell"), inf.readEoln();"#,
+        "N reached 30000 of 30000, M 1 of 30000.",
+        "#",
+    ),
+];
+
+/// Whether `input` has the lines of `least`. `#` is any line, `#15` one with that sum, and `#`
+/// alone any input of six tokens.
+fn is_like(input: &str, least: &str) -> bool {
+    let sum = |line: &str| {
+        line.split(' ')
+            .map(|it| it.parse::<u32>().unwrap())
+            .sum::<u32>()
+    };
+    let fits = |(line, wanted): (&str, &str)| match wanted.strip_prefix('#') {
+        Some(total) => total.is_empty() || total == sum(line).to_string(),
+        None => line == wanted,
+    };
+    match least {
+        "#" => (6..=7).contains(&input.split_whitespace().count()),
+        _ => {
+            input.lines().count() == least.lines().count()
+                && input.lines().zip(least.lines()).all(fits)
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn the_usual_rules_are_met_up_to_the_limits_and_failures_shrink_to_the_least() {
+    let solution = "fn main() {
+        let text = std::io::read_to_string(std::io::stdin()).unwrap();
+        assert!(text.split_whitespace().count() < 6);
+    }";
+    let sandbox = with_validator("", "", solution);
+    for (rule, body, reached, least) in RULES {
+        println!("{rule}");
+        sandbox.helper("validator.cpp", validator(body));
+        // `case` passes each through the strict validator.
+        let mut inputs = Vec::new();
+        for (size, seed) in [
+            ("100", "0"),
+            ("100", "1"),
+            ("100", "2"),
+            ("60", "7"),
+            ("100", "0"),
+        ] {
+            let case = sandbox.baek(&["case", "1", "drawn", "--generate", size, "--seed", seed]);
+            case.exits(0)
+                .says(if size == "100" { reached } else { "reached" });
+            inputs.push(sandbox.read("testcases/1/drawn.in"));
+            sandbox.remove("drawn.in");
+        }
+        assert!(
+            inputs[0] == inputs[4] && inputs[0] != inputs[1] && inputs[3].len() < inputs[0].len()
+        );
+        (sandbox
+            .stress("60")
+            .exits(1)
+            .says("no element can be removed"))
+        .says("on the validator alone");
+        let input = sandbox.read("testcases/1/stress-1.in");
+        assert!(is_like(&input, least), "{rule}: {input:?}");
+        sandbox.remove("stress-1.in");
+    }
+    sandbox.assert_tidy();
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn with_no_other_helper_quadratic_solutions_and_a_narrow_sum_are_caught() {
+    let depths = "let mut up = vec![0; x[0] + 1];
+        for edge in x[1..].chunks(2) { up[edge[0].max(edge[1])] = edge[0].min(edge[1]) }
+        (1..=x[0]).map(|node| std::iter::successors(Some(node), |&it| (it > 0).then(|| up[it])).count()).sum::<usize>()";
+    let seen = "let mut seen = std::collections::LinkedList::new();
+        for it in &x { if !seen.contains(it) { seen.push_back(*it) } } seen.len()";
+    let sandbox = with_validator("time-limit-ms = 200", "", "");
+    for (body, solution, words) in [
+        (TREE, depths, "TLE on stress-1"),
+        (DISTINCT, seen, "TLE on stress-1"),
+        (
+            DISTINCT,
+            "x.iter().map(|&it| it as i32).sum::<i32>()",
+            "attempt to add with overflow",
+        ),
+    ] {
+        sandbox.helper("validator.cpp", validator(body));
+        sandbox.write("problems/1/src/main.rs", program(solution));
+        sandbox.stress("36").exits(1).says(words);
+        sandbox.baek(&["test", "1"]).exits(1).says(words);
+        sandbox.saved().iter().for_each(|file| sandbox.remove(file));
+    }
+    sandbox.write("problems/1/src/main.rs", program("x.len()"));
+    sandbox
+        .stress("9")
+        .exits(0)
+        .says("N reached 50000 of 50000");
+    sandbox.stress("1").exits(0).never_says("50000 of");
+
+    // A drawn input that the reference cannot handle may be past the real limits.
+    let small = "assert!(x[0] < 1000); x.len()";
+    sandbox.write("problems/1/src/main.rs", program(small));
+    sandbox.helper("reference.rs", program(small));
+    (sandbox.stress("9").exits(0).never_says("50000 of")).says("no reference solves the input");
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn a_pasted_case_and_a_plain_generators_input_are_shrunk_through_the_validator() {
+    let sandbox = with_validator(
+        "",
+        DISTINCT,
+        &program("x[1..].iter().filter(|&&it| it > 500).count().min(1)"),
+    );
+    sandbox.helper(
+        "reference.rs",
+        program("x[1..].iter().filter(|&&it| it > 500).count()"),
+    );
+    let shrunk = || {
+        let input = sandbox.read("testcases/1/stress-1.in");
+        assert!(
+            is_like(&input, "2\n#1003\n") && sandbox.read("testcases/1/stress-1.out") == "2\n",
+            "{input}"
+        );
+        sandbox.saved().iter().for_each(|file| sandbox.remove(file));
+    };
+    sandbox.helper("board.in", "\u{feff}6 \r\n9 70000 3 4 123456 8 \r\n\r\n");
+    sandbox.stress("1").exits(1).says("from board");
+    shrunk();
+    sandbox.remove("board.in");
+    sandbox.helper(
+        "generator.rs",
+        "fn main() { println!(\"4\\n900 2 800 700\") }",
+    );
+    sandbox.stress("1").exits(1).says("from `generator 1 1`");
+    shrunk();
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn a_validator_that_gives_no_input_is_named_and_the_other_sources_go_on() {
+    let sandbox = with_validator("", "", &program("x[0]"));
+    sandbox.helper("generator.rs", "fn main() { println!(\"123456\") }");
+    for (body, words) in [
+        (
+            r#"number(1, 1000000, "N", readEoln); inf.next += 0;"#,
+            "uses more of testlib than baek has",
+        ),
+        (
+            r#"int n = number(1, 1000000, "N", readEoln); ensuref(n * 7 % 999983 == 864192, "no");"#,
+            "the rule at line 6",
+        ),
+        (
+            r#"volatile int n = number(1, 1000000, "N", readEoln); while (n != 123456) {}"#,
+            "because it loops",
+        ),
+    ] {
+        sandbox.helper("validator.cpp", validator(body));
+        sandbox
+            .stress("5")
+            .exits(0)
+            .says("RAN on 3 generated inputs")
+            .says(words);
+    }
+    (sandbox
+        .baek(&["stress", "1", "--generator", "validator"])
+        .exits(2))
+    .says("no input could be judged");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs g++ and valgrind"]
+fn ten_times_the_size_takes_about_ten_times_the_instructions() {
+    use std::process::Command;
+
+    // The first site is N. Then come the highest values with none twice, or the edges of a tree.
+    let distinct = "2000 1 1 1000000000 0 0 0 0 0 -1 0 1 1 0 0 -1 1 0 0 0 \n";
+    let edge = |site: u32| format!("{site} 0 1 50000 0 0 1 1 0 2000 0 0 1 0 0 -1 1 0 0 0 \n");
+    let sandbox = with_validator("", "", "");
+    sandbox.write(
+        "testcases/testlib.h",
+        include_str!("../../src/draw/testlib.h"),
+    );
+    for (body, rules) in [
+        (DISTINCT, distinct.to_owned()),
+        (TREE, edge(2000) + &edge(4000)),
+    ] {
+        sandbox.helper("validator.cpp", validator(body));
+        let mut compile = Command::new("g++");
+        compile.args([
+            "-std=gnu++17",
+            "-Og",
+            "-Itestcases",
+            "testcases/1/validator.cpp",
+            "-odraw",
+        ]);
+        assert!(
+            compile
+                .current_dir(sandbox.path(""))
+                .status()
+                .unwrap()
+                .success()
+        );
+        let instructions = |n: u32| {
+            let count = format!("0 0 {n} {n} 0 0 0 0 0 -1 0 0 1 0 -1 -1 1 0 0 0 \n");
+            sandbox.write("rules", format!("1 9999999 0 5 -1 0 0 \n{count}{rules}"));
+            let mut run = Command::new("valgrind");
+            run.args(["--tool=callgrind", "--callgrind-out-file=calls", "./draw"]);
+            run.envs([("BAEK_RULES", "rules"), ("BAEK_NOTES", "notes")]);
+            let run = run.current_dir(sandbox.path("")).output().unwrap();
+            assert!(run.status.success() && run.stdout.starts_with(format!("{n}\n").as_bytes()));
+            let calls = sandbox.read("calls");
+            let total = calls
+                .lines()
+                .find_map(|line| line.strip_prefix("summary: "));
+            total.unwrap().parse::<f64>().unwrap()
+        };
+        let ratio = instructions(50_000) / instructions(5_000);
+        println!("{ratio:.1}");
+        assert!((7.0..13.0).contains(&ratio), "{ratio}");
+    }
+}
