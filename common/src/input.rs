@@ -31,75 +31,57 @@ use cargo_snippet::snippet;
 /// # Panics
 ///
 /// As [`Reader`](crate::Reader) does, at the line of the call.
-#[snippet(name = "input", include = "reader")]
+#[snippet("_input")]
 #[macro_export]
 macro_rules! input {
-    // The fields, one at a time. A kind in brackets must not be parsed as a type.
-    (@fields $reader:ident $(,)?) => {};
-    (@fields $reader:ident, mut $name:ident: $($rest:tt)+) => {
-        $crate::input!(@field $reader [mut $name] $($rest)+);
+    // The fields, one at a time. `mut name` is two words, and any other pattern is one.
+    // A kind in brackets must not be parsed as a type, so `tt` always comes before `ty`.
+    (@$reader:ident) => {};
+    (@$reader:ident $pattern:tt $($name:ident)?: with $read:expr $(, $($rest:tt)*)?) => {
+        // `map` lets the compiler infer the type of a closure's argument.
+        let $pattern $($name)? = Some(&mut *$reader).map($read).unwrap();
+        $crate::input!(@$reader $($($rest)*)?);
     };
-    (@fields $reader:ident, $pattern:tt: $($rest:tt)+) => {
-        $crate::input!(@field $reader [$pattern] $($rest)+);
+    (@$reader:ident $pattern:tt $($name:ident)?: $kind:tt $(, $($rest:tt)*)?) => {
+        let $pattern $($name)? = $crate::input!(@$reader => $kind);
+        $crate::input!(@$reader $($($rest)*)?);
     };
-    (@field $reader:ident [$($pattern:tt)+] with $read:expr $(, $($rest:tt)*)?) => {
-        let $($pattern)+ = $crate::__input::read_with($reader, $read);
-        $crate::input!(@fields $reader $(, $($rest)*)?);
-    };
-    (@field $reader:ident [$($pattern:tt)+] $kind:tt $(, $($rest:tt)*)?) => {
-        let $($pattern)+ = $crate::input!(@value $reader $kind);
-        $crate::input!(@fields $reader $(, $($rest)*)?);
-    };
-    (@field $reader:ident [$($pattern:tt)+] $kind:ty $(, $($rest:tt)*)?) => {
-        $crate::input!(@field $reader [$($pattern)+] $kind $(, $($rest)*)?);
+    (@$reader:ident $pattern:tt $($name:ident)?: $kind:ty $(, $($rest:tt)*)?) => {
+        $crate::input!(@$reader $pattern $($name)?: $kind, $($($rest)*)?);
     };
 
-    // One value.
-    (@value $reader:ident [$item:tt; $len:expr]) => {{
-        let len = $crate::__input::length($len);
-        $crate::input!(@vec $reader len $item)
+    // A vector: of vectors or tuples, of a type, or after its length.
+    (@$reader:ident => [$([$($row:tt)*])? $(($($tuple:tt)*))?; $len:expr]) => {
+        $crate::__input::repeat(0..$len, |_| $crate::input!(@$reader => $([$($row)*])? $(($($tuple)*))?))
+    };
+    (@$reader:ident => [$kind:ty; $len:expr]) => {{
+        let len = (0..$len).size_hint().0;
+        $crate::__input::Kind::<$kind>([]).many($reader, len)
     }};
-    (@value $reader:ident [$item:tt]) => {
-        $crate::input!(@value $reader [$item; $reader.read::<usize>()])
+    (@$reader:ident => [$kind:tt]) => {
+        $crate::input!(@$reader => [$kind; $reader.read::<usize>()])
     };
-    (@value $reader:ident [$item:ty $(; $len:expr)?]) => {
-        $crate::input!(@value $reader [$item $(; $len)?])
-    };
-    (@value $reader:ident ($($items:tt)*)) => {
-        $crate::input!(@tuple $reader [] $($items)*)
-    };
-    (@value $reader:ident $kind:ty) => {
-        $crate::__input::Kind::<$kind>::NEW.one($reader)
+    (@$reader:ident => [$kind:ty]) => {
+        $crate::input!(@$reader => [$kind])
     };
 
-    // A tuple, whose items gather in the brackets.
-    (@tuple $reader:ident [$($done:tt)*]) => {
-        ($($crate::input!(@value $reader $done),)*)
+    // A tuple, whose items move out of the parentheses one at a time.
+    (@$reader:ident => () $($done:tt)*) => {
+        ($($crate::input!(@$reader => $done),)*)
     };
-    (@tuple $reader:ident [$($done:tt)*] $item:tt $(, $($rest:tt)*)?) => {
-        $crate::input!(@tuple $reader [$($done)* $item] $($($rest)*)?)
+    (@$reader:ident => ($kind:tt $(, $($rest:tt)*)?) $($done:tt)*) => {
+        $crate::input!(@$reader => ($($($rest)*)?) $($done)* $kind)
     };
-    (@tuple $reader:ident [$($done:tt)*] $item:ty $(, $($rest:tt)*)?) => {
-        $crate::input!(@tuple $reader [$($done)* $item] $($($rest)*)?)
-    };
-
-    // A vector. One of a plain type is read in bulk.
-    (@vec $reader:ident $len:ident [$($item:tt)*]) => {
-        $crate::__input::repeat($len, || $crate::input!(@value $reader [$($item)*]))
-    };
-    (@vec $reader:ident $len:ident ($($items:tt)*)) => {
-        $crate::__input::repeat($len, || $crate::input!(@value $reader ($($items)*)))
-    };
-    (@vec $reader:ident $len:ident $kind:ty) => {
-        $crate::__input::Kind::<$kind>::NEW.many($reader, $len)
+    (@$reader:ident => ($kind:ty $(, $($rest:tt)*)?) $($done:tt)*) => {
+        $crate::input!(@$reader => ($($($rest)*)?) $($done)* $kind)
     };
 
-    // Mistakes.
-    (@fields $reader:ident, $($rest:tt)+) => {
-        compile_error!(concat!("expected `name: type`, found `", stringify!($($rest)+), "`"));
+    // A type, or else a mistake.
+    (@$reader:ident => $kind:ty) => {
+        $crate::__input::Kind::<$kind>([]).one($reader)
     };
-    (@$state:ident $reader:ident $done:tt $($rest:tt)*) => {
-        compile_error!(concat!("expected a type and a comma, found `", stringify!($($rest)*), "`"))
+    (@$reader:ident $($rest:tt)*) => {
+        compile_error!(concat!("expected `name: type` and a comma, found `", stringify!($($rest)*), "`"))
     };
 
     // The two ways in.
@@ -109,12 +91,12 @@ macro_rules! input {
             $source.lend_or_give()
         };
         let reader: &mut $crate::Reader = &mut source;
-        $crate::input!(@fields reader $(, $($fields)*)?);
+        $crate::input!(@reader $($($fields)*)?);
     };
     ($($fields:tt)*) => {
         let mut stdin = $crate::__input::borrow_stdin();
         let reader = &mut *stdin;
-        $crate::input!(@fields reader, $($fields)*);
+        $crate::input!(@reader $($fields)*);
         $crate::__input::return_stdin(stdin);
     };
 }
@@ -127,7 +109,7 @@ macro_rules! input {
 /// let mut reader = Reader::with_source("2 10 20".as_bytes());
 /// assert_eq!(read_value!(from &mut reader, [i32]), [10, 20]);
 /// ```
-#[snippet("input")]
+#[snippet("_input")]
 #[macro_export]
 macro_rules! read_value {
     (from $source:expr, $($kind:tt)+) => {{
@@ -140,8 +122,36 @@ macro_rules! read_value {
     }};
 }
 
+/// proconio's other name for [`input!`].
+#[snippet("_input")]
+#[macro_export]
+macro_rules! input_interactive {
+    ($($all:tt)*) => { $crate::input!($($all)*); };
+}
+
+/// proconio's other name for [`input!`].
+#[snippet("_input")]
+#[macro_export]
+macro_rules! input_once {
+    ($($all:tt)*) => { $crate::input!($($all)*); };
+}
+
+/// proconio's other name for [`read_value!`].
+#[snippet("_input")]
+#[macro_export]
+macro_rules! read_value_interactive {
+    ($($all:tt)*) => { $crate::read_value!($($all)*) };
+}
+
+/// proconio's other name for [`read_value!`].
+#[snippet("_input")]
+#[macro_export]
+macro_rules! read_value_once {
+    ($($all:tt)*) => { $crate::read_value!($($all)*) };
+}
+
 /// Moves past blanks on standard input, and tells whether that was all.
-#[snippet("input")]
+#[snippet("_input")]
 pub fn is_stdin_empty() -> bool {
     let mut stdin = __input::borrow_stdin();
     let is_empty = stdin.is_exhausted();
@@ -150,35 +160,35 @@ pub fn is_stdin_empty() -> bool {
 }
 
 /// What the macros expand to. It is no part of the interface.
-#[snippet("input")]
+#[snippet("_input")]
 #[doc(hidden)]
 pub mod __input {
     use super::{Marker, Reader};
-    use std::{cell::Cell, marker::PhantomData, mem::ManuallyDrop};
+    use std::{cell::Cell, mem::ManuallyDrop, str::FromStr};
 
     type Stdin = Box<Reader<'static>>;
 
+    // Saves making a reader for each call; any other would read the same. It outlives
+    // its thread, since a destructor would slow each use, and each compile by a fifth.
     thread_local! {
-        /// Saves making a reader for each call; any other would read the same. It outlives
-        /// its thread, since a destructor would slow each use, and each compile by a fifth.
         static SPARE: ManuallyDrop<Cell<Option<Stdin>>> = const { ManuallyDrop::new(Cell::new(None)) };
-    }
-
-    #[cold]
-    #[inline]
-    fn new_stdin() -> Stdin {
-        Box::new(Reader::stdin())
     }
 
     /// Takes the spare reader out, so that a call inside this one makes its own.
     #[inline]
     pub fn borrow_stdin() -> Stdin {
-        SPARE.with(|spare| spare.take()).unwrap_or_else(new_stdin)
+        let spare = SPARE.with(|spare| spare.take());
+        spare.unwrap_or_else(|| Reader::stdin().into())
     }
 
     #[inline]
     pub fn return_stdin(reader: Stdin) {
         SPARE.with(|spare| spare.set(Some(reader)))
+    }
+
+    /// `range` may be of any integer type.
+    pub fn repeat<I: Iterator, T>(range: I, read: impl FnMut(I::Item) -> T) -> Vec<T> {
+        range.map(read).collect()
     }
 
     /// What may follow `from`. As a method's receiver, a `&mut Reader` is only lent.
@@ -188,73 +198,39 @@ pub mod __input {
         }
     }
 
-    impl Source for Reader<'_> {}
-    impl Source for &mut Reader<'_> {}
+    impl<T> Source for T {}
 
-    /// Reads a `T`. If that is no marker, a method call falls through to `Parsed`.
-    pub struct Kind<T>(Parsed<T>);
-
-    pub struct Parsed<T>(PhantomData<T>);
-
-    impl<T> Kind<T> {
-        pub const NEW: Self = Kind(Parsed(PhantomData));
-    }
-
-    impl<T> std::ops::Deref for Kind<T> {
-        type Target = Parsed<T>;
-
-        fn deref(&self) -> &Parsed<T> {
-            &self.0
-        }
-    }
+    /// Reads a `T`. If that is no marker, a method call falls through to `Parsed<T>`, which is.
+    pub struct Kind<T>(pub [T; 0]);
 
     impl<T: Marker> Kind<T> {
         #[inline]
         #[track_caller]
-        pub fn one(&self, reader: &mut Reader) -> T::Output {
-            T::read_one(reader)
-        }
-
-        #[inline]
-        #[track_caller]
-        pub fn many(&self, reader: &mut Reader, len: usize) -> Vec<T::Output> {
-            T::read_many(reader, len)
-        }
-    }
-
-    impl<T: std::str::FromStr> Parsed<T> {
-        #[track_caller]
-        pub fn one(&self, reader: &mut Reader) -> T {
-            reader.parsed()
+        pub fn one(&self, input: &mut Reader) -> T::Output {
+            T::read_one(input)
         }
 
         #[track_caller]
-        pub fn many(&self, reader: &mut Reader, len: usize) -> Vec<T> {
-            let mut values = Vec::with_capacity(len);
-            for _ in 0..len {
-                values.push(reader.parsed());
-            }
-            values
+        pub fn many(&self, input: &mut Reader, len: usize) -> Vec<T::Output> {
+            T::read_many(input, len)
         }
     }
 
-    /// A length of any integer type. A negative one counts as zero.
-    #[inline]
-    pub fn length<T: Default>(len: T) -> usize
-    where
-        std::ops::Range<T>: Iterator,
-    {
-        (T::default()..len).size_hint().0
+    impl<T: FromStr> std::ops::Deref for Kind<T> {
+        type Target = Kind<Parsed<T>>;
+
+        fn deref(&self) -> &Self::Target {
+            &Kind([])
+        }
     }
 
-    #[inline]
-    pub fn repeat<T>(len: usize, mut read: impl FnMut() -> T) -> Vec<T> {
-        (0..len).map(|_| read()).collect()
-    }
+    pub struct Parsed<T>(T);
 
-    /// Lets the compiler infer the type of a closure's argument.
-    #[inline]
-    pub fn read_with<'a, T>(reader: &mut Reader<'a>, read: impl FnOnce(&mut Reader<'a>) -> T) -> T {
-        read(reader)
+    impl<T: FromStr> Marker for Parsed<T> {
+        type Output = T;
+
+        fn read_one(input: &mut Reader) -> T {
+            input.parsed()
+        }
     }
 }

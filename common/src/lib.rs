@@ -1,4 +1,4 @@
-//! Fast, checked input and output for Baekjoon Online Judge.
+//! Checked input and output for Baekjoon Online Judge.
 //!
 //! A solution reads with [`input!`] or [`Reader::stdin`], and writes with
 //! [`Writer::stdout`]. All of them also work on memory, as here:
@@ -24,6 +24,9 @@
 //! drop(out);
 //! assert_eq!(printed, b"0 1 50\n1 2 -7\nsum 3\nsum 7\n0.500\n");
 //! ```
+//!
+//! The default build is short, since each submission carries it. The feature `fast` gives the same
+//! results sooner, in a longer file.
 
 #[cfg(feature = "__testkit")]
 #[doc(hidden)]

@@ -5,7 +5,7 @@ use cargo_snippet::snippet;
 
 /// A type that stands in [`input!`](crate::input) for a way to read some other type.
 /// Every [`Readable`] type stands for itself.
-#[snippet("input")]
+#[snippet("_input")]
 pub trait Marker {
     /// What is read.
     type Output;
@@ -25,26 +25,25 @@ pub trait Marker {
     }
 }
 
-#[snippet("input")]
+#[snippet("_input")]
 impl<T: Readable> Marker for T {
     type Output = T;
 
     #[inline]
     fn read_one(input: &mut Reader) -> T {
-        input.read()
+        T::read(input)
     }
 
-    #[inline]
     fn read_many(input: &mut Reader, len: usize) -> Vec<T> {
         input.vec(len)
     }
 }
 
 /// A `usize` that counts from one in the input, and from zero once read.
-#[snippet("input")]
+#[snippet("_input")]
 pub enum Usize1 {}
 
-#[snippet("input")]
+#[snippet("_input")]
 impl Marker for Usize1 {
     type Output = usize;
 
@@ -55,10 +54,10 @@ impl Marker for Usize1 {
 }
 
 /// An `isize`, less one.
-#[snippet("input")]
+#[snippet("_input")]
 pub enum Isize1 {}
 
-#[snippet("input")]
+#[snippet("_input")]
 impl Marker for Isize1 {
     type Output = isize;
 
@@ -72,10 +71,10 @@ impl Marker for Isize1 {
 }
 
 /// A token as `Vec<char>`.
-#[snippet("input")]
+#[snippet("_input")]
 pub enum Chars {}
 
-#[snippet("input")]
+#[snippet("_input")]
 impl Marker for Chars {
     type Output = Vec<char>;
 
@@ -85,10 +84,10 @@ impl Marker for Chars {
 }
 
 /// A token as `Vec<u8>`.
-#[snippet("input")]
+#[snippet("_input")]
 pub enum Bytes {}
 
-#[snippet("input")]
+#[snippet("_input")]
 impl Marker for Bytes {
     type Output = Vec<u8>;
 
@@ -98,14 +97,27 @@ impl Marker for Bytes {
 }
 
 /// A token as the values of its digits: `0190` is `vec![0u8, 1, 9, 0]`.
-#[snippet("input")]
+#[snippet("_input")]
 pub enum Digits {}
 
-#[snippet("input")]
+#[snippet("_input")]
 impl Marker for Digits {
     type Output = Vec<u8>;
 
     fn read_one(input: &mut Reader) -> Vec<u8> {
         input.digits()
+    }
+}
+
+/// A line with its spaces, as [`Reader::line`] gives it.
+#[snippet("_input")]
+pub enum Line {}
+
+#[snippet("_input")]
+impl Marker for Line {
+    type Output = String;
+
+    fn read_one(input: &mut Reader) -> String {
+        input.line()
     }
 }

@@ -46,6 +46,7 @@ fn a_panic_points_at_the_solution() {
     assert_blames_caller("1 x", |input| input.grid::<Point>(1, 2));
     assert_blames_caller("1 0", |input| input.indices(2));
     assert_blames_caller("x", |input| input.parsed::<bool>());
+    assert_blames_caller("", |input| input.read::<String>());
     assert_blames_caller("", |input| input.byte_grid(1));
     assert_blames_caller("", |input| input.chars());
     assert_blames_caller("", |input| input.read_line());
@@ -63,6 +64,7 @@ fn a_panic_in_a_macro_points_at_its_call() {
     assert_blames_caller("1 x", |r| read_value!(from r, [[bool]; 1]));
     assert_blames_caller("1", |r| read_value!(from r, [(u8, Chars); 1]));
     assert_blames_caller("x", |r| read_value!(from r, Digits));
+    assert_blames_caller("", |r| read_value!(from r, [Line; 1]));
 }
 
 #[test]

@@ -54,6 +54,15 @@ fn lent() {
     Writer::stdout().line((word, numbers.iter().sum::<u64>()));
 }
 
+/// Uses proconio's other names, in turn with its usual ones.
+fn other_names() {
+    common::input_interactive!(a: u8);
+    common::input_once!(mut b: [Usize1; a]);
+    b.push(common::read_value_interactive!(usize));
+    let line = common::read_value_once!(Line);
+    Writer::stdout().line((b, line, read_value!(u8)));
+}
+
 /// Answers each pair with its sum, and flushes if the first token says so.
 fn adder() {
     input!(flushes: bool);
@@ -139,6 +148,13 @@ fn a_lent_word_outlives_other_reads() {
     be(lent);
     let input = "kept 200000 ".to_owned() + &"1 ".repeat(200_000);
     assert_eq!(output_of(input, usize::MAX), "kept 200000\n");
+}
+
+#[test]
+fn proconio_has_other_names_for_the_same_reads() {
+    be(other_names);
+    let input = "2 5 6 7\na  b\n8".to_owned();
+    assert_eq!(output_of(input, usize::MAX), "4 5 7 a  b 8\n");
 }
 
 #[test]

@@ -5,20 +5,8 @@
 
 use super::*;
 
-#[snippet("reader")]
+#[snippet("_reader")]
 impl Reader<'_> {
-    /// Reads `len` values.
-    #[track_caller]
-    pub fn vec<T: Readable>(&mut self, len: usize) -> Vec<T> {
-        let mut values = Vec::with_capacity(len);
-        while values.len() < len {
-            values.push(self.read());
-            let left = len - values.len();
-            T::__read_in_bulk(self, &mut values, left);
-        }
-        values
-    }
-
     /// Reads `rows` rows of `columns` values.
     #[track_caller]
     pub fn grid<T: Readable>(&mut self, rows: usize, columns: usize) -> Vec<Vec<T>> {
@@ -67,5 +55,15 @@ impl Reader<'_> {
             indices.push(self.index());
         }
         indices
+    }
+
+    /// Panics because the token that was just read is not `wanted`.
+    #[cold]
+    #[track_caller]
+    pub(crate) fn reject_last(&self, wanted: &str) -> ! {
+        let end = self.chunk.position();
+        let before = self.chunk.data[..end].iter().rev();
+        let len = before.take_while(|&&byte| byte > b' ').count();
+        self.chunk.reject(end - len..end, wanted)
     }
 }

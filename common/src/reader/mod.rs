@@ -1,66 +1,67 @@
 //! Streams the input, a chunk at a time.
 //!
-//! Even slow paths are `#[inline]`, here and in the writer. The compiler then cuts
-//! a bundle into fewer units of code, and builds it sooner.
+//! The two builds share everything but `plain` and `fast`. Each of those supplies `Lookahead`,
+//! `read_stdin`, `last_blank`, `next_token`, `Reader::vec`, and
+//! `Readable` for the types of one token.
 
 mod chunk;
 mod collections;
+#[cfg(feature = "fast")]
+mod fast;
+#[cfg(not(feature = "fast"))]
+mod plain;
 mod readable;
+mod source;
 mod text;
 
 use cargo_snippet::snippet;
 use chunk::*;
+#[cfg(feature = "fast")]
+use fast::*;
+#[cfg(not(feature = "fast"))]
+use plain::*;
 pub use readable::Readable;
-
-/// This many tokens are converted to integers in one go.
-#[snippet("reader")]
-const BATCH: usize = 256;
-
-/// Stands in a batch for a token that needs a closer look.
-#[snippet("reader")]
-const NOT_CONVERTED: i64 = -i64::MAX;
+use source::*;
 
 /// Reads tokens, which are separated by blanks: spaces and control characters.
 ///
-/// It holds 64 KiB of input at a time, more only for a longer token, and waits
+/// It reads up to 64 KiB of input at a time, more only for a longer token, and waits
 /// for no more than the blank that ends a token.
 ///
 /// # Panics
 ///
 /// On a malformed or out-of-range token, or if the input ends early. The panic
 /// names the token and the wanted type, and points at the caller.
-#[snippet("reader")]
+#[snippet("_reader")]
 pub struct Reader<'a> {
-    /// `None` is standard input.
-    source: Option<Box<dyn std::io::Read + 'a>>,
+    /// Gives the chunk after the one that it is given.
+    source: Box<dyn FnMut(&SharedChunk) -> SharedChunk + 'a>,
     chunk: SharedChunk,
-    /// The value of an unread token i before `batch_end` is `batch[i % BATCH]`.
-    batch: [i64; BATCH],
-    batch_end: usize,
-    /// Holds the last word, if it had to be mended because it was not UTF-8.
-    mended: String,
+    /// What this reader has worked out about the rest of the chunk.
+    lookahead: Lookahead,
+    /// Holds the last word, if it had to be repaired because it was not UTF-8.
+    repaired: String,
 }
 
-#[snippet("reader")]
+#[snippet("_reader")]
 impl Reader<'_> {
     /// Reads standard input. All such readers, and [`input!`](crate::input), share one
     /// position in it. Threads may take turns, but two that read at the same moment may
     /// get the same token.
-    #[inline]
     pub fn stdin() -> Self {
         Self {
-            source: None,
-            chunk: Chunk::empty().into(),
-            batch: [NOT_CONVERTED; BATCH],
-            batch_end: 0,
-            mended: String::new(),
+            source: Box::new(next_of_stdin),
+            chunk: Default::default(),
+            lookahead: Default::default(),
+            repaired: String::new(),
         }
     }
 
     /// Reads any source, such as a file or bytes in memory.
     pub fn with_source<'a>(source: impl std::io::Read + 'a) -> Reader<'a> {
+        let mut source = buffered(source);
         Reader {
-            source: Some(Box::new(source)),
+            source: Box::new(move |chunk| chunk.next(&mut source)),
             ..Reader::stdin()
         }
     }
@@ -84,67 +85,88 @@ impl Reader<'_> {
     #[inline]
     #[track_caller]
     pub fn try_read<T: Readable>(&mut self) -> Option<T> {
-        self.find_token()?;
+        if self.token_start() == self.chunk.data.len() {
+            return None;
+        }
         Some(self.read())
     }
 
-    /// Waits for an unread token, and returns its number in the chunk.
+    /// Reads a token as any type that implements `FromStr`.
+    #[inline(never)] // It is also the slow path of integers.
+    #[track_caller]
+    pub fn parsed<T: std::str::FromStr>(&mut self) -> T {
+        self.parse_next()
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    fn parse_next<T: std::str::FromStr>(&mut self) -> T {
+        let token = self.scan();
+        self.chunk.parse(token)
+    }
+
+    /// Reads an integer. One pass over the digits serves those within 63 bits.
     #[inline]
-    fn find_token(&mut self) -> Option<usize> {
-        loop {
-            let number = self.chunk.cursor();
-            if number < self.chunk.token_count() {
-                return Some(number);
-            } else if !self.next_chunk() {
-                return None;
+    #[track_caller]
+    fn integer<T: TryFrom<i64> + std::str::FromStr>(&mut self) -> T {
+        let start = self.token_start();
+        let data = &self.chunk.data[..];
+        let digit = |at| {
+            data.get(at)
+                .map_or(10, |&byte| (byte as u64).wrapping_sub(48))
+        };
+        // Signs are often random, so a minus is read as a leading zero, without a branch.
+        let is_negative = data.get(start) == Some(&b'-');
+        let mut value = if is_negative { 0 } else { digit(start) };
+        if value < 10 {
+            let mut end = start + 1;
+            while digit(end) < 10 {
+                value = value.wrapping_mul(10).wrapping_add(digit(end));
+                end += 1;
+            }
+            let len = end - start - is_negative as usize;
+            if let (1..=19, 0..=b' ', value @ 0..) = (len, data[end], value as i64) {
+                if let Ok(value) = T::try_from(if is_negative { -value } else { value }) {
+                    self.chunk.seek(end);
+                    return value;
+                }
             }
         }
+        self.parsed()
     }
 
-    /// Moves past the next token, and returns it.
+    /// Moves past the next token, a byte at a time. At the end of input, the token is empty.
     #[inline]
-    fn next_token(&mut self) -> Token<'_> {
-        match self.find_token() {
-            Some(number) => self.chunk.take(number),
-            None => self.chunk.end(),
+    fn scan(&mut self) -> Span {
+        let start = self.token_start();
+        let mut end = start;
+        while let Some(b'!'..) = self.chunk.data.get(end) {
+            end += 1;
         }
+        self.chunk.seek(end);
+        start..end
     }
 
-    /// Panics because the token that was just read is not `wanted`.
-    #[cold]
-    #[track_caller]
-    pub(crate) fn reject_last(&self, wanted: &str) -> ! {
-        self.chunk.token(self.chunk.cursor() - 1).reject(wanted)
-    }
-
-    /// Leaves the rest of the chunk, or returns false if the input ends with it.
-    #[cold]
+    /// Waits for a token, and returns where it starts, or else where the input ends.
     #[inline]
-    fn next_chunk(&mut self) -> bool {
-        /// The chunk of standard input that was read last, by any reader.
-        static NEWEST: std::sync::Mutex<Option<SharedChunk>> = std::sync::Mutex::new(None);
+    fn token_start(&mut self) -> usize {
+        loop {
+            let mut start = self.chunk.position();
+            while let Some(0..=b' ') = self.chunk.data.get(start) {
+                start += 1;
+            }
+            if start < self.chunk.data.len() || self.chunk.is_last {
+                return start;
+            }
+            self.next_chunk();
+        }
+    }
 
-        self.chunk.finish();
-        if self.chunk.is_last() {
-            return false;
-        }
-        self.batch_end = 0;
-        if let Some(source) = &mut self.source {
-            Chunk::advance(&mut self.chunk, source);
-            return true;
-        }
-        let mut newest = match NEWEST.lock() {
-            Ok(newest) => newest,
-            Err(_) => panic!("cannot read the input after an earlier failure"),
-        };
-        match newest
-            .take()
-            .filter(|chunk| !SharedChunk::ptr_eq(chunk, &self.chunk))
-        {
-            Some(read_by_another) => self.chunk = read_by_another,
-            None => Chunk::advance(&mut self.chunk, &mut std::io::stdin()),
-        }
-        *newest = Some(self.chunk.clone());
-        true
+    /// Leaves the rest of a chunk that is not the last.
+    #[cold]
+    fn next_chunk(&mut self) {
+        self.chunk.seek(self.chunk.data.len());
+        self.chunk = (self.source)(&self.chunk);
+        self.lookahead = Default::default();
     }
 }

@@ -2,7 +2,7 @@
 
 use super::*;
 
-#[snippet("reader")]
+#[snippet("_reader")]
 impl Reader<'_> {
     /// Reads a token as text, without copying it.
     ///
@@ -18,15 +18,12 @@ impl Reader<'_> {
     #[inline]
     #[track_caller]
     pub fn word(&mut self) -> &str {
-        let token = match self.find_token() {
-            Some(number) => self.chunk.take(number),
-            None => self.chunk.end().reject("a word"),
-        };
-        match token.to_text() {
+        let token = self.expect_token("a word");
+        match self.chunk.text(token) {
             std::borrow::Cow::Borrowed(word) => word,
             std::borrow::Cow::Owned(word) => {
-                self.mended = word;
-                &self.mended
+                self.repaired = word;
+                &self.repaired
             }
         }
     }
@@ -35,45 +32,45 @@ impl Reader<'_> {
     #[inline]
     #[track_caller]
     pub fn token(&mut self) -> &[u8] {
-        self.next_token().expect("a token").bytes()
+        let token = self.expect_token("a token");
+        &self.chunk.data[token]
     }
 
     /// Reads a token as bytes, which can be indexed and changed.
     #[track_caller]
     pub fn bytes(&mut self) -> Vec<u8> {
-        self.next_token().expect("a token").to_vec()
+        self.token().to_vec()
     }
 
     /// Reads a token as characters, for text such as Hangul.
     #[track_caller]
     pub fn chars(&mut self) -> Vec<char> {
-        let token = self.next_token().expect("a token");
-        if token.bytes().is_ascii() {
-            token.bytes().iter().map(|&byte| byte as char).collect()
-        } else {
-            token.to_text().chars().collect()
+        match self.token() {
+            token if token.is_ascii() => token.iter().map(|&byte| byte as char).collect(),
+            token => String::from_utf8_lossy(token).chars().collect(),
         }
     }
 
     /// Reads a token as the values of its digits: `0190` is `[0, 1, 9, 0]`.
     #[track_caller]
     pub fn digits(&mut self) -> Vec<u8> {
-        let token = self.next_token().expect("digits");
-        let digits: Vec<u8> = token
-            .bytes()
-            .iter()
-            .map(|byte| byte.wrapping_sub(b'0'))
-            .collect();
+        let token = self.expect_token("digits");
+        let bytes = self.chunk.data[token.clone()].iter();
+        let digits: Vec<u8> = bytes.map(|byte| byte.wrapping_sub(b'0')).collect();
         if digits.iter().fold(0, |most, &digit| digit.max(most)) > 9 {
-            token.reject("digits");
+            self.chunk.reject(token, "digits");
         }
         digits
     }
 
-    /// Reads a token as any type that implements `FromStr`.
+    /// Moves past the next token. Panics if the input ends where `wanted` should be.
+    #[inline(always)]
     #[track_caller]
-    pub fn parsed<T: std::str::FromStr>(&mut self) -> T {
-        self.next_token().parse()
+    pub(crate) fn expect_token(&mut self, wanted: &str) -> Span {
+        match next_token(self) {
+            token if token.is_empty() => self.chunk.reject(token, wanted),
+            token => token,
+        }
     }
 
     /// Reads a line with its spaces, and without its LF or CRLF.
@@ -91,8 +88,8 @@ impl Reader<'_> {
     #[track_caller]
     pub fn line(&mut self) -> String {
         match self.try_read_line() {
-            Some(text) => text,
-            None => self.chunk.end().reject("a line"),
+            Some(line) => line,
+            None => self.chunk.reject(0..0, "a line"),
         }
     }
 
@@ -104,17 +101,19 @@ impl Reader<'_> {
 
     /// Like [`line`](Self::line), but `None` at the end of input.
     pub fn try_read_line(&mut self) -> Option<String> {
-        // Another reader of standard input may have gone ahead, and read a token last.
-        while self.chunk.is_used_up() && self.next_chunk() {}
-        if self.chunk.is_after_token() {
-            while !self.chunk.skip_blanks(true) && self.next_chunk() {}
+        let mut at = self.next_byte()?;
+        if let [.., b'!'..=255] = self.chunk.data[..at] {
+            while let blank @ 0..=b' ' = self.chunk.data[at] {
+                self.chunk.seek(at + 1);
+                at = self.next_byte()?;
+                if blank == b'\n' {
+                    break;
+                }
+            }
         }
-        let mut line = self.chunk.take_line().into_string();
-        while !line.ends_with('\n') && self.next_chunk() {
-            line += &self.chunk.take_line().to_text();
-        }
-        if line.is_empty() {
-            return None;
+        let mut line = self.rest_of_line().into_owned();
+        while !line.ends_with('\n') && self.next_byte().is_some() {
+            line += &self.rest_of_line();
         }
         for ending in ['\n', '\r'] {
             if line.ends_with(ending) {
@@ -123,17 +122,37 @@ impl Reader<'_> {
         }
         Some(line)
     }
+
+    /// Waits for an unread byte, and returns where it is.
+    #[inline]
+    fn next_byte(&mut self) -> Option<usize> {
+        loop {
+            match self.chunk.position() {
+                at if at < self.chunk.data.len() => return Some(at),
+                _ if self.chunk.is_last => return None,
+                _ => self.next_chunk(),
+            }
+        }
+    }
+
+    /// Moves past the next newline or the whole chunk, and returns all that it passed.
+    #[inline]
+    fn rest_of_line(&self) -> std::borrow::Cow<'_, str> {
+        let start = self.chunk.position();
+        let rest = &self.chunk.data[start..];
+        let newline = rest.iter().position(|&byte| byte == b'\n');
+        let end = start + newline.map_or(rest.len(), |at| at + 1);
+        self.chunk.seek(end);
+        self.chunk.text(start..end)
+    }
 }
 
-#[snippet("input")]
+#[snippet("_input")]
 impl Reader<'_> {
     /// Moves past blanks up to the next token, and tells whether there is none.
     pub(crate) fn is_exhausted(&mut self) -> bool {
-        while !self.chunk.skip_blanks(false) {
-            if !self.next_chunk() {
-                return true;
-            }
-        }
-        false
+        let start = self.token_start();
+        self.chunk.seek(start);
+        start == self.chunk.data.len()
     }
 }

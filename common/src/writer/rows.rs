@@ -2,7 +2,7 @@
 
 use super::*;
 
-#[snippet("writer")]
+#[snippet("_writer")]
 impl Writer<'_> {
     /// Writes a collection, an iterator or a tuple, with spaces between the
     /// values and a newline after.
@@ -18,7 +18,7 @@ impl Writer<'_> {
     #[inline]
     pub fn words<Kind>(&mut self, row: impl Row<Kind>) {
         row.write_spaced(self);
-        self.byte(b'\n');
+        self.raw(b"\n");
     }
 
     /// Writes each value on a line of its own.
@@ -41,13 +41,13 @@ impl Writer<'_> {
         for letter in row {
             self.put(letter.borrow());
         }
-        self.byte(b'\n');
+        self.raw(b"\n");
     }
 
     /// Writes bytes as a line of text.
     pub fn bytes(&mut self, row: impl AsRef<[u8]>) {
         self.raw(row.as_ref());
-        self.byte(b'\n');
+        self.raw(b"\n");
     }
 
     /// Writes numbers as a line, with nothing between them: `[0, 1, 9]` is `019`.
@@ -55,7 +55,7 @@ impl Writer<'_> {
         for digit in row {
             self.put(digit);
         }
-        self.byte(b'\n');
+        self.raw(b"\n");
     }
 
     /// Writes each row with [`chars`](Self::chars).
@@ -71,53 +71,39 @@ impl Writer<'_> {
             self.bytes(row);
         }
     }
-
-    /// Writes values with spaces between them.
-    #[inline]
-    fn spaced(&mut self, values: impl IntoIterator<Item = impl Writable>) {
-        let mut values = values.into_iter();
-        // A value is written fastest together with the space after it.
-        if let Some(mut waiting) = values.next() {
-            for value in values {
-                waiting.__print_before(b' ', self);
-                waiting = value;
-            }
-            waiting.print(self)
-        }
-    }
 }
 
 /// What [`Writer::words`] takes: anything iterable, or a tuple.
 ///
 /// `Kind` is always inferred. It only keeps the implementations from overlapping.
-#[snippet("writer")]
+#[snippet("_writer")]
 pub trait Row<Kind> {
     /// Writes the values with spaces between them.
     fn write_spaced(self, out: &mut Writer);
 }
 
-#[snippet("writer")]
+#[snippet("_writer")]
 impl<T: Writable, I: IntoIterator<Item = T>> Row<Vec<T>> for I {
     #[inline]
     fn write_spaced(self, out: &mut Writer) {
-        out.spaced(self)
+        spaced(self, out)
     }
 }
 
 /// Implements `Writable` for collections of `T`, as rows.
-#[snippet("writer")]
+#[snippet("_writer")]
 macro_rules! writable_collections {
     ($($Collection:ty $(where const $LEN:ident)?),+) => {$(
         impl<T: Writable $(, const $LEN: usize)?> Writable for $Collection {
             #[inline]
             fn print(&self, out: &mut Writer) {
-                out.spaced(self)
+                spaced(self, out)
             }
         }
     )+};
 }
 
-#[snippet("writer")]
+#[snippet("_writer")]
 writable_collections! {
     [T],
     [T; N] where const N,
@@ -126,42 +112,45 @@ writable_collections! {
     std::collections::BTreeSet<T>
 }
 
-/// Implements `Writable` and `Row` for tuples, given the fields after the first.
-#[snippet("writer")]
+/// Implements `Writable` for the tuple of all the fields, and for each shorter one down to a pair.
+#[snippet("_writer")]
 macro_rules! writable_tuples {
-    ($(($($Field:ident $index:tt),+)),+) => {$(
-        impl<A: Writable, $($Field: Writable),+> Writable for (A, $($Field),+) {
+    ($Last:ident) => {};
+    ($First:ident $($Rest:ident)+) => {
+        impl<$First: Writable, $($Rest: Writable),+> Writable for ($First, $($Rest),+) {
             #[inline]
+            #[allow(non_snake_case)]
             fn print(&self, out: &mut Writer) {
-                self.0.print(out);
-                $(
-                    out.byte(b' ');
-                    self.$index.print(out);
-                )+
+                let (first, $($Rest),+) = self;
+                first.print(out);
+                $(out.raw(b" "); $Rest.print(out);)+
             }
         }
+        writable_tuples!($($Rest)+);
+    };
+}
 
-        impl<A: Writable, $($Field: Writable),+> Row<()> for (A, $($Field),+) {
+#[snippet("_writer")]
+writable_tuples!(A B C D E F G H);
+
+/// Implements `Row` for the same tuples, and for references to them.
+#[snippet("_writer")]
+macro_rules! tuples_as_rows {
+    ($Last:ident) => {};
+    ($First:ident $($Rest:ident)+) => {
+        impl<$First: Writable, $($Rest: Writable),+> Row<()> for ($First, $($Rest),+) {
             fn write_spaced(self, out: &mut Writer) {
                 self.print(out)
             }
         }
-
-        impl<A: Writable, $($Field: Writable),+> Row<()> for &(A, $($Field),+) {
+        impl<$First: Writable, $($Rest: Writable),+> Row<()> for &($First, $($Rest),+) {
             fn write_spaced(self, out: &mut Writer) {
                 self.print(out)
             }
         }
-    )+};
+        tuples_as_rows!($($Rest)+);
+    };
 }
 
-#[snippet("writer")]
-writable_tuples! {
-    (B 1),
-    (B 1, C 2),
-    (B 1, C 2, D 3),
-    (B 1, C 2, D 3, E 4),
-    (B 1, C 2, D 3, E 4, F 5),
-    (B 1, C 2, D 3, E 4, F 5, G 6),
-    (B 1, C 2, D 3, E 4, F 5, G 6, H 7)
-}
+#[snippet("_writer")]
+tuples_as_rows!(A B C D E F G H);

@@ -19,7 +19,7 @@ use super::*;
 /// Writer::with_sink(&mut printed).words([Fraction(1, 2), Fraction(-3, 4)]);
 /// assert_eq!(printed, b"1/2 -3/4\n");
 /// ```
-#[snippet("writer")]
+#[snippet("_writer")]
 pub trait Writable {
     /// Writes the value, with nothing after it.
     fn print(&self, out: &mut Writer);
@@ -29,11 +29,11 @@ pub trait Writable {
     #[inline]
     fn __print_before(&self, separator: u8, out: &mut Writer) {
         self.print(out);
-        out.byte(separator)
+        out.raw(&[separator])
     }
 }
 
-#[snippet("writer")]
+#[snippet("_writer")]
 impl<T: Writable + ?Sized> Writable for &T {
     #[inline]
     fn print(&self, out: &mut Writer) {
@@ -46,28 +46,21 @@ impl<T: Writable + ?Sized> Writable for &T {
     }
 }
 
-#[snippet("writer")]
-macro_rules! writable_integers {
-    ($($Integer:ty),+) => {$(
-        impl Writable for $Integer {
-            #[inline]
-            fn print(&self, out: &mut Writer) {
-                out.integer(*self as i128, None)
-            }
-
-            #[inline(always)]
-            fn __print_before(&self, separator: u8, out: &mut Writer) {
-                out.integer(*self as i128, Some(separator))
-            }
-        }
-    )+};
-}
-
-#[snippet("writer")]
-writable_integers!(u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
+/// A float and how many decimals to write. The text is that of `{:.N}`.
+///
+/// ```
+/// use common::{Fixed, Writer};
+///
+/// let mut printed = Vec::new();
+/// Writer::with_sink(&mut printed).words((Fixed(2.0 / 3.0, 4), Fixed(-1.0, 1)));
+/// assert_eq!(printed, b"0.6667 -1.0\n");
+/// ```
+#[snippet("_writer")]
+#[derive(Clone, Copy, Debug)]
+pub struct Fixed(pub f64, pub usize);
 
 /// Implements `Writable` for each of the types, with the same body.
-#[snippet("writer")]
+#[snippet("_writer")]
 macro_rules! writable {
     ($($Type:ty),+ => |$value:pat_param, $out:ident| $body:expr) => {$(
         impl Writable for $Type {
@@ -80,17 +73,17 @@ macro_rules! writable {
     )+};
 }
 
-#[snippet("writer")]
+#[snippet("_writer")]
 writable!(u128, i128 => |&n, out| match i64::try_from(n) {
     Ok(small) => out.put(small),
     Err(_) => write!(out, "{n}"),
 });
-#[snippet("writer")]
+#[snippet("_writer")]
 writable!(str, String, std::borrow::Cow<'_, str> => |text, out| out.raw(text.as_bytes()));
-#[snippet("writer")]
+#[snippet("_writer")]
 writable!(char => |&letter, out| match letter.is_ascii() {
-    true => out.byte(letter as u8),
+    true => out.raw(&[letter as u8]),
     false => out.raw(letter.encode_utf8(&mut [0; 4]).as_bytes()),
 });
-#[snippet("writer")]
+#[snippet("_writer")]
 writable!(f32, f64, bool, std::fmt::Arguments<'_> => |value, out| write!(out, "{value}"));

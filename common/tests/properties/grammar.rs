@@ -106,3 +106,44 @@ fn generic_functions_and_other_macros_may_pass_the_type() {
     assert_eq!((readable::<u8>(input), parsed::<u8>(input)), (vec![1], 2));
     assert_eq!(pair!(&mut *input, u8), (3, vec![4]));
 }
+
+#[test]
+fn lines_keep_their_spaces() {
+    use common::marker::Line;
+    for reader in every_way("3\r\n a b \r\n\n한 글\n7 Gwanak gu") {
+        input!(from reader, n: usize, rows: [Line; n], last: (u8, Line));
+        assert_eq!(rows, [" a b ", "", "한 글"]);
+        assert_eq!(last, (7, "Gwanak gu".to_owned()));
+    }
+}
+
+#[test]
+fn a_marker_reads_its_own_vectors() {
+    /// A vector of these is one token.
+    enum Digit {}
+
+    impl common::marker::Marker for Digit {
+        type Output = u8;
+
+        fn read_one(input: &mut Reader) -> u8 {
+            input.read()
+        }
+
+        fn read_many(input: &mut Reader, _: usize) -> Vec<u8> {
+            input.digits()
+        }
+    }
+    type Same<T> = T;
+
+    input!(from in_pieces("12 34 56", 9), a: [Digit; 2], b: [[Same<Digit>; 2]; 1], c: Digit);
+    assert_eq!((a, b, c), (vec![1, 2], vec![vec![3, 4]], 56));
+}
+
+#[test]
+fn the_solution_may_have_its_own_vec() {
+    struct Vec(u8, u8);
+
+    input!(from in_pieces("1 2", 9), pairs: [(u8, u8); 1]);
+    let Vec(x, y) = Vec(pairs[0].0, pairs[0].1);
+    assert_eq!((x, y), (1, 2));
+}

@@ -6,6 +6,9 @@ use fastrand::Rng;
 use std::fmt::Debug;
 use std::str::FromStr;
 
+/// With `fast`, only the tokens this far into a chunk are converted in a batch.
+const MARGIN: &str = "                        ";
+
 /// Reads all `tokens`, which must be valid, in pieces of every size.
 fn check_stream<T: Readable + FromStr + PartialEq + Debug>(tokens: &[String], rng: &mut Rng) {
     let expected: Vec<T> = tokens.iter().flat_map(|token| token.parse()).collect();
@@ -21,11 +24,13 @@ fn check_stream<T: Readable + FromStr + PartialEq + Debug>(tokens: &[String], rn
 }
 
 /// Reads one token, valid or not, in each way that takes its own path: first of
-/// its batch or not, in each lane, among digits, signs and letters, and in bulk.
+/// its batch or not, in each lane, among digits, signs and letters, in bulk, and alone.
 fn check_token<T: Readable + FromStr + PartialEq + Debug>(token: &str) {
+    let alone = outcome(|| Reader::with_source(token.as_bytes()).read::<T>());
+    assert_eq!(alone.ok(), token.parse().ok(), "{token}");
     for (before, neighbour) in [(0, "7"), (1, "7"), (2, "-12345678"), (3, "x"), (4, "1")] {
         let (lead, tail) = (format!("{neighbour} "), format!("\n{neighbour}"));
-        let text = format!("{}{token}{}", lead.repeat(before), tail.repeat(5));
+        let text = format!("{MARGIN}{}{token}{}", lead.repeat(before), tail.repeat(5));
         let mut input = Reader::with_source(text.as_bytes());
         let value: Option<T> = if before == 4 {
             outcome(|| input.vec(5)).ok().and_then(|mut all| all.pop())
@@ -59,6 +64,10 @@ macro_rules! integer_tests {
             fn limits_and_their_neighbours() {
                 for n in boundaries() {
                     check_token::<$T>(&n.to_string());
+                }
+                for top in [1843, 1844, 1845, 9999] {
+                    check_token::<$T>(&format!("{top}{}", "9".repeat(16)));
+                    check_token::<$T>(&format!("-{top}{}", "0".repeat(16)));
                 }
                 check_token::<$T>("340282366920938463463374607431768211455");
                 check_token::<$T>("340282366920938463463374607431768211456");
@@ -98,7 +107,10 @@ fn a_stray_character_is_caught_in_every_position() {
 
 #[test]
 fn minus_zero_is_zero() {
-    assert_eq!(in_pieces("-0 -0", 9).read::<(i8, u8)>(), (0, 0));
+    for mut input in every_way(&format!("-0 -0{MARGIN}-0 -00 -0")) {
+        assert_eq!(input.read::<(i8, u8)>(), (0, 0));
+        assert_eq!(input.vec::<u64>(3), [0, 0, 0]);
+    }
 }
 
 #[test]
@@ -111,6 +123,24 @@ fn many_buffers_of_numbers() {
         let text: String = values.iter().map(|n| format!("{n}\r\n")).collect();
         for size in [61, 4096, 65_535, usize::MAX] {
             assert_eq!(in_pieces(&text, size).vec::<i64>(values.len()), values);
+        }
+    }
+}
+
+#[test]
+fn a_run_of_single_characters_may_end_anywhere() {
+    for len in 0..140 {
+        for odd in ["10", "-1", " 1", "/", ":", "가"] {
+            let cells = (0..140).map(|i| match i == len {
+                true => odd.to_owned(),
+                false => (i % 10).to_string(),
+            });
+            let text = Vec::from_iter(cells).join(" ");
+            let tokens = || text.split_whitespace();
+            let numbers: Option<Vec<i8>> = tokens().map(|token| token.parse().ok()).collect();
+            assert_eq!(outcome(|| in_pieces(&text, 999).vec(140)).ok(), numbers);
+            let letters: Option<Vec<char>> = tokens().map(|token| token.parse().ok()).collect();
+            assert_eq!(outcome(|| in_pieces(&text, 999).vec(140)).ok(), letters);
         }
     }
 }

@@ -36,7 +36,7 @@ macro_rules! input {
     };
 
     (@value $stream:ident [$item:tt; $len:expr]) => {{
-        let len = $crate::__private::length($len);
+        let len = (0..$len).size_hint().0;
         $crate::__private::repeat(len, || $crate::input!(@value $stream $item))
     }};
     (@value $stream:ident [$item:tt]) => {

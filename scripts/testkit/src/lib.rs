@@ -21,5 +21,5 @@ pub use verdict::{require_close, require_maximum, require_minimum};
 #[doc(hidden)]
 pub mod __private {
     pub use crate::{stream::repeat, verdict::reject};
-    pub use common::{__input::length, read_value};
+    pub use common::read_value;
 }

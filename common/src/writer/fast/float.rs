@@ -1,22 +1,8 @@
-//! Formats floats with a fixed number of decimals.
+//! Formats floats with a fixed number of decimals, by integer arithmetic.
 
 use super::*;
 
-/// A float and how many decimals to write. The text is that of `{:.N}`, made
-/// with integer arithmetic.
-///
-/// ```
-/// use common::{Fixed, Writer};
-///
-/// let mut printed = Vec::new();
-/// Writer::with_sink(&mut printed).words((Fixed(2.0 / 3.0, 4), Fixed(-1.0, 1)));
-/// assert_eq!(printed, b"0.6667 -1.0\n");
-/// ```
-#[snippet("writer")]
-#[derive(Clone, Copy, Debug)]
-pub struct Fixed(pub f64, pub usize);
-
-#[snippet("writer")]
+#[snippet("writer_fast")]
 impl Fixed {
     /// The magnitude in units of the last decimal, rounded half to even, if
     /// that can be found exactly in 128 bits and fits in 64.
@@ -36,7 +22,7 @@ impl Fixed {
     }
 }
 
-#[snippet("writer")]
+#[snippet("writer_fast")]
 impl Writable for Fixed {
     fn print(&self, out: &mut Writer) {
         let Fixed(value, decimals) = *self;

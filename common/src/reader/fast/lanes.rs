@@ -1,7 +1,7 @@
 //! Gives AVX2's instructions plain names and operators.
 
 use cargo_snippet::snippet;
-#[snippet("reader")]
+#[snippet("reader_fast")]
 #[cfg(target_arch = "x86_64")]
 use std::arch::x86_64::*;
 
@@ -9,13 +9,13 @@ use std::arch::x86_64::*;
 /// lane or byte that passes it, and clears the others.
 ///
 /// Making the first one is unsafe, so holding one shows that the processor has AVX2.
-#[snippet("reader")]
+#[snippet("reader_fast")]
 #[cfg(target_arch = "x86_64")]
 #[derive(Clone, Copy)]
 pub(crate) struct Lanes(__m256i);
 
 /// Defines methods whose bodies need nothing but AVX2.
-#[snippet("reader")]
+#[snippet("reader_fast")]
 #[cfg(target_arch = "x86_64")]
 macro_rules! with_avx2 {
     ($($(#[$doc:meta])* $visibility:vis fn $name:ident $parameters:tt -> $Output:ty $body:block)*) => {$(
@@ -28,7 +28,7 @@ macro_rules! with_avx2 {
     )*};
 }
 
-#[snippet("reader")]
+#[snippet("reader_fast")]
 #[cfg(target_arch = "x86_64")]
 macro_rules! lane_operators {
     ($($Trait:ident::$method:ident = $instruction:ident,)*) => {$(
@@ -42,7 +42,7 @@ macro_rules! lane_operators {
     )*};
 }
 
-#[snippet("reader")]
+#[snippet("reader_fast")]
 #[cfg(target_arch = "x86_64")]
 lane_operators! {
     BitAnd::bitand = _mm256_and_si256,
@@ -52,7 +52,7 @@ lane_operators! {
     Sub::sub = _mm256_sub_epi64,
 }
 
-#[snippet("reader")]
+#[snippet("reader_fast")]
 #[cfg(target_arch = "x86_64")]
 #[allow(unused_unsafe)] // Rust 1.63 finds a block inside an unsafe function needless.
 impl Lanes {

@@ -3,12 +3,12 @@
 use super::*;
 
 /// The four digits of each number below 10,000, and padding.
-#[snippet("writer")]
+#[snippet("writer_fast")]
 pub(crate) type Quads = [u8; 4 * 10_001];
 
 /// Works the table out. That takes microseconds here, where a constant would
 /// cost every compile many milliseconds.
-#[snippet("writer")]
+#[snippet("writer_fast")]
 #[inline]
 pub(crate) fn quads() -> Box<Quads> {
     let mut quads = Box::new([b'0'; 4 * 10_001]);
@@ -24,11 +24,11 @@ pub(crate) fn quads() -> Box<Quads> {
     quads
 }
 
-#[snippet("writer")]
-impl Writer<'_> {
+#[snippet("writer_fast")]
+impl<W: std::io::Write> Buffer<W> {
     /// Writes an integer of up to 64 bits, and the separator after it if there is one.
     #[inline(always)]
-    pub(crate) fn integer(&mut self, value: i128, separator: Option<u8>) {
+    pub fn integer(&mut self, value: i128, separator: Option<u8>) -> std::io::Result<()> {
         let is_negative = value < 0;
         let magnitude = if is_negative {
             (value as u64).wrapping_neg()
@@ -38,7 +38,7 @@ impl Writer<'_> {
         let start = self.len;
         let number = Numeral {
             quads: &self.quads,
-            room: &mut self.buffer[start..start + SLACK],
+            room: &mut self.bytes[start..start + SLACK],
             len: is_negative as usize,
         };
         // Signs are often random, so there is no branch: digits overwrite an unwanted minus.
@@ -55,14 +55,14 @@ impl Writer<'_> {
 }
 
 /// A number's text while it is written. Each method appends as many digits as it is named for.
-#[snippet("writer")]
+#[snippet("writer_fast")]
 struct Numeral<'a> {
     quads: &'a Quads,
     room: &'a mut [u8],
     len: usize,
 }
 
-#[snippet("writer")]
+#[snippet("writer_fast")]
 impl Numeral<'_> {
     /// For a number of more than eight digits.
     #[inline(always)]
