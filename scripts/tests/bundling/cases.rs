@@ -14,9 +14,25 @@ macro_rules! cases {
 }
 
 cases!(modules strings macros macro_use shadowed_macros names cfg graph build_script);
-cases!(common removal minifier edition_2015 edition_2018 from_2021 into_2024 from_2024);
+cases!(removal minifier edition_2015 edition_2018 from_2021 into_2024 from_2024);
 cases!(inferred standard_rivals unseen_effects macro_rules_choice open_globs shadowing quoting);
 cases!(block_modules written_out no_std);
+
+#[test]
+fn common() {
+    let bundle = Case::new(include_str!("cases/common.txt")).check();
+    let mut lines = bundle.lines().filter(|line| line.starts_with("// common "));
+    let line = lines.next().unwrap();
+    assert!(line.contains("input and output") && line.ends_with("Licence: MIT OR Apache-2.0"));
+    assert_eq!(lines.next(), None);
+}
+
+#[test]
+fn common_with_fast() {
+    let with_fast = "common = { workspace = true, features = ['fast'] }";
+    let case = include_str!("cases/common.txt").replace("common.workspace = true", with_fast);
+    assert!(Case::new(&case).check().contains("avx2"));
+}
 
 #[test]
 fn snippets() {

@@ -13,12 +13,13 @@ use crate::files;
 const NO_NOTICE: &[&str] = &["CC0-1.0", "Unlicense", "0BSD", "MIT-0"];
 
 /// The crate's name, version, licence and notice, as plain lines. It is empty for the user's own
-/// code: a path dependency that has no licence file, or is not for publishing.
+/// code: a path dependency that has no licence file, or is not for publishing. `common` gets
+/// one line.
 pub fn of(package: &Package, inputs: &mut Inputs) -> String {
     let documents = documents(package, inputs);
     let is_private = package.publish.as_ref().is_some_and(Vec::is_empty);
     if package.source.is_none() && (is_private || documents.is_empty()) {
-        return String::new();
+        return line_for_common(package).unwrap_or_default();
     }
     let licence = package
         .license
@@ -75,6 +76,13 @@ pub fn of(package: &Package, inputs: &mut Inputs) -> String {
         package.name, package.version
     );
     format!("{heading}\n{body}").trim_end().to_owned()
+}
+
+/// Tells whoever reads a submission what `common` is.
+fn line_for_common(package: &Package) -> Option<String> {
+    let (name, version) = (package.name.as_str(), &package.version);
+    let (description, licence) = (package.description.as_ref()?, package.license.as_ref()?);
+    (name == "common").then(|| format!("{name} {version}: {description}. Licence: {licence}"))
 }
 
 /// The package's licence and notice files: each one's name in capitals, and its text.
