@@ -29,6 +29,9 @@ pub struct Args {
     /// Only print the submit page's link
     #[arg(long)]
     no_browser: bool,
+    /// Pack the libraries; the solution stays as it is
+    #[arg(long)]
+    minify: bool,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
@@ -41,7 +44,10 @@ fn submit(workspace: &Workspace, id: ProblemId, args: &Args) -> Result<Status> {
     let problem = workspace.problem(id)?;
     // At once, so that Ctrl-C leaves no stale file either.
     workspace.discard_bundle(id)?;
-    let builder = Builder::new(workspace)?;
+    let builder = Builder {
+        minify: args.minify,
+        ..Builder::new(workspace)?
+    };
     let (submission, status) = test(&builder, &problem, args.force)?;
     let build = &submission.build;
     if !submission.compiles() || (status != Status::Success && !args.force) {
@@ -64,6 +70,9 @@ fn submit(workspace: &Workspace, id: ProblemId, args: &Args) -> Result<Status> {
         edition: problem.package.edition,
         compiler: &builder.compiler.version,
     });
+    if workspace.settings.rustc.is_none() && workspace.is_first_time("judges-compiler") {
+        report::submit::judges_compiler();
+    }
     Ok(Status::Success)
 }
 

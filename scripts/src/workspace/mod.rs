@@ -128,6 +128,17 @@ impl Workspace {
         self.root.join("target").join("baek")
     }
 
+    /// Whether the note called `name` is yet to be shown in this workspace. From now on it is not.
+    pub(crate) fn is_first_time(&self, name: &str) -> bool {
+        let mark = self.cache_dir().join("shown").join(name);
+        let is_first = !mark.exists();
+        if is_first {
+            // A mark that cannot be written only brings the note again.
+            let _ = crate::files::write_atomically(&mark, "");
+        }
+        is_first
+    }
+
     /// `path` as a message should show it: relative to the root, if it is below it.
     pub fn relative<'a>(&self, path: &'a Path) -> &'a Path {
         path.strip_prefix(&self.root).unwrap_or(path)

@@ -76,6 +76,37 @@ fn a_pass_is_copied_and_its_page_opened() {
 }
 
 #[test]
+fn minify_copies_what_bundle_would_pack() {
+    let sandbox = expecting("1");
+    let solution = "fn main() { common::Writer::stdout().line(1) }\n";
+    sandbox.problem(1000, "[dependencies]\ncommon.workspace = true", solution);
+    submit_on_x11(&sandbox, &["1000", "--minify"], &[]).exits(0);
+    let copied = sandbox.read("bin/xclip.input");
+    let packed = sandbox.baek(&["bundle", "1000", "--minify", "-o", "-"]);
+    assert_eq!(copied, packed.stdout);
+    assert!(copied.len() < sandbox.baek(&["bundle", "1000", "-o", "-"]).stdout.len());
+}
+
+#[test]
+fn the_judges_compiler_is_mentioned_once_unless_one_is_chosen() {
+    const NOTE: &str = "may be older than yours";
+    let sandbox = expecting("2");
+    let forced = || submit_on_x11(&sandbox, &["1000", "--force"], &[]);
+    submit_on_x11(&sandbox, &["1000"], &[])
+        .exits(1)
+        .never_says(NOTE);
+    forced().exits(0).says(NOTE).says("`rustc = \"1.63\"`");
+    forced().exits(0).never_says(NOTE);
+
+    let rustc = toml_edit::Value::from(which::which("rustc").unwrap().to_str().unwrap());
+    let sandbox = Sandbox::with_settings(&format!("rustc = {rustc}"));
+    sandbox.problem(1000, "", ECHO);
+    submit_on_x11(&sandbox, &["1000"], &[])
+        .exits(0)
+        .never_says(NOTE);
+}
+
+#[test]
 fn a_failure_is_copied_only_by_force_and_a_compile_error_never() {
     let sandbox = expecting("2");
     submit_on_x11(&sandbox, &["1000"], &[])
