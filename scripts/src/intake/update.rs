@@ -21,11 +21,16 @@ use crate::workspace::{Manifest, Workspace};
 /// Where files are written before they are moved into place.
 const DRAFTS: &str = ".baek-update";
 
+/// The version of `common` that put its top speed behind the feature `fast`.
+const FIRST_WITH_FAST: Version = Version::new(0, 3, 0);
+
 /// What an update did. Paths are relative to the workspace.
 #[derive(Debug)]
 pub struct Updated {
     /// The version of `common` that this release ships.
     pub version: Version,
+    /// Whether the workspace's `common` had its top speed without the feature `fast`.
+    pub was_always_fast: bool,
     pub written: Vec<&'static str>,
     pub removed: Vec<String>,
     /// Files beside the library that have a new form, but that the user has changed.
@@ -93,6 +98,7 @@ pub fn update(workspace: &Workspace) -> Result<Updated> {
         record,
     };
     let mut updated = update.plan(version)?;
+    updated.was_always_fast = copy.as_ref().is_some_and(|copy| *copy < FIRST_WITH_FAST);
     update.apply(&updated)?;
     // Whoever has merged by hand has taken the new version number too.
     if !updated.edited.is_empty() && copy.as_ref() != Some(&updated.version) {
@@ -176,6 +182,7 @@ impl Update {
             .collect();
         Ok(Updated {
             version,
+            was_always_fast: false,
             written,
             removed,
             kept,

@@ -45,6 +45,14 @@ pub(crate) fn updated(updated: &Updated) {
             "Kept your own {name}. To see the new one, run `baek init` on an empty folder."
         ));
     }
+    if updated.was_always_fast {
+        note(format_args!(
+            "common {version} is small by default: submissions are shorter and compile sooner, but large \
+             inputs and outputs take longer. Results are the same. To keep the old speed,\n\
+             - for one problem, write `common = {{ workspace = true, features = [\"fast\"] }}` in its Cargo.toml; or\n\
+             - for all, write `common = {{ path = \"common\", features = [\"fast\"] }}` in the workspace's."
+        ));
+    }
     let Some(fresh) = &updated.to_merge else {
         let rest = match updated.edited.is_empty() {
             true => "",

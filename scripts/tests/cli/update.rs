@@ -91,6 +91,30 @@ fn an_old_workspace_becomes_as_a_new_one_and_other_commands_stop_mentioning_it()
 }
 
 #[test]
+fn it_says_once_how_to_keep_the_old_speed_and_both_ways_work() {
+    let sandbox = old();
+    let [for_one, for_all] = ["workspace = true", "path = \"common\""]
+        .map(|place| format!("common = {{ {place}, features = [\"fast\"] }}"));
+    sandbox
+        .baek(&["update"])
+        .exits(0)
+        .says(&for_one)
+        .says(&for_all);
+    sandbox.baek(&["update"]).exits(0).never_says("fast");
+
+    let is_fast = |dependency: &str| {
+        let solution = "fn main() { common::input!(_n: u8); }";
+        sandbox.problem(1000, &format!("[dependencies]\n{dependency}"), solution);
+        let outcome = sandbox.baek(&["bundle", "1000", "-o", "-"]);
+        outcome.exits(0).stdout.contains("avx2")
+    };
+    assert!(is_fast(&for_one));
+    assert!(!is_fast("common.workspace = true"));
+    sandbox.edit("Cargo.toml", "common = { path = \"common\" }", &for_all);
+    assert!(is_fast("common.workspace = true"));
+}
+
+#[test]
 fn a_new_solution_names_only_what_the_workspaces_common_has() {
     let sandbox = old();
     sandbox.baek(&["new", "1"]).exits(0);
