@@ -87,7 +87,7 @@ macro_rules! input {
     // The two ways in.
     (from $source:expr $(, $($fields:tt)*)?) => {
         let mut source = {
-            use $crate::__input::Source as _;
+            use $crate::__input::Lend as _;
             $source.lend_or_give()
         };
         let reader: &mut $crate::Reader = &mut source;
@@ -192,13 +192,13 @@ pub mod __input {
     }
 
     /// What may follow `from`. As a method's receiver, a `&mut Reader` is only lent.
-    pub trait Source: Sized {
+    pub trait Lend: Sized {
         fn lend_or_give(self) -> Self {
             self
         }
     }
 
-    impl<T> Source for T {}
+    impl<T> Lend for T {}
 
     /// Reads a `T`. If that is no marker, a method call falls through to `Parsed<T>`, which is.
     pub struct Kind<T>(pub [T; 0]);

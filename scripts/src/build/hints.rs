@@ -18,6 +18,14 @@ const READING: &str = "a type that is not `Readable`, such as a big or a modular
     through `FromStr`, one value at a time: implement that if it is missing, and call \
     `input.parsed()` on a `Reader`";
 
+const FASTOUT: &str = "`common` has no `#[fastout]`: remove it and its import, and print through a \
+    buffer with `let mut out = common::Writer::stdout();` and `writeln!(out, …)`";
+const SOURCES: &str = "`common` has no `LineSource`, `OnceSource` or `AutoSource`: `input!` with no \
+    `from` also serves interactive problems; for `from &mut source`, write \
+    `let mut source = common::Reader::stdin();`, or `Reader::with_source(text.as_bytes())`";
+const DERIVING: &str =
+    "`common` has no `#[derive_readable]`: implement `common::Readable` for the type";
+
 /// What may cure the errors among `messages`, each hint once.
 pub fn for_errors(
     messages: &[Message],
@@ -44,6 +52,12 @@ pub fn for_errors(
             hints.push(hint);
         }
     }
+    let from_proconio = own_errors.clone().flat_map(ways_from_proconio);
+    for hint in from_proconio.map(String::from) {
+        if !hints.contains(&hint) {
+            hints.push(hint);
+        }
+    }
     let about_testkit = |error| testkit::hint(error, bundle, package, source);
     hints.extend(
         own_errors
@@ -52,6 +66,26 @@ pub fn for_errors(
             .map(String::from),
     );
     hints
+}
+
+/// What takes the place of each name of proconio's that `error` misses in `common`.
+fn ways_from_proconio(error: &Message) -> Vec<&'static str> {
+    // An import is quoted whole, as `common::source`, and any other path as `source` in `common`.
+    let misses = |name: &&str| {
+        [format!("`common::{name}`"), format!("`{name}` in `common`")]
+            .iter()
+            .any(|quoted| error.headline.contains(quoted))
+    };
+    let sources = ["source", "LineSource", "OnceSource", "AutoSource"];
+    let ways = [
+        (&["fastout"][..], FASTOUT),
+        (&sources, SOURCES),
+        (&["derive_readable"], DERIVING),
+    ];
+    let needed = ways
+        .into_iter()
+        .filter(|(names, _)| names.iter().any(misses));
+    needed.map(|(_, way)| way).collect()
 }
 
 /// What to do with a type that lacks `common`'s trait of this name.

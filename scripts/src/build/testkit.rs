@@ -17,13 +17,14 @@ const NOT_FOR_SOLUTIONS: &str = "testkit is only for the helpers in testcases/, 
 const TWO_COMMONS: &str = "testkit has its own copy of `common`, so what it reads or writes takes \
     `input!`, `marker`, `Readable`, `Reader`, `Writable` and `Fixed` from `testkit::`";
 /// Errors that may come from mixing the two have one of these codes and words.
-const MISMATCHES: [(&str, &str); 7] = [
+const MISMATCHES: [(&str, &str); 8] = [
     ("E0053", "Reader"),
     ("E0277", "Readable"),
     ("E0277", "Writable"),
     ("E0277", "FromStr"),
     ("E0308", "Reader"),
     ("E0599", "FromStr"),
+    ("E0599", "Readable"),
     ("E0599", "lend_or_give"),
 ];
 

@@ -64,6 +64,43 @@ fn a_type_that_common_cannot_print_or_read_gets_the_way_around() {
     check_the_way_around_a_trait(&Sandbox::new());
 }
 
+fn check_the_names_of_proconio(sandbox: &Sandbox) {
+    let (fastout, source) = ("no `#[fastout]`", "no `LineSource`");
+    for (items, hints) in [
+        (
+            "use common::{fastout, input};\n#[fastout] fn f() {}",
+            &[fastout][..],
+        ),
+        ("#[common::fastout] fn f() {}", &[fastout]),
+        ("use common::source::line::LineSource;", &[source]),
+        (
+            "use common::{fastout, source::once::OnceSource, LineSource};",
+            &[fastout, source],
+        ),
+        (
+            "use common::derive_readable;",
+            &["implement `common::Readable`"],
+        ),
+        ("use std::fastout; use common::sources;", &[]),
+    ] {
+        let outcome = test(sandbox, items, "");
+        assert_eq!(
+            outcome.exits(1).stderr.matches("hint:").count(),
+            hints.len(),
+            "{}",
+            outcome.stderr
+        );
+        for hint in hints {
+            outcome.says(hint);
+        }
+    }
+}
+
+#[test]
+fn a_name_that_only_proconio_has_gets_the_way_out() {
+    check_the_names_of_proconio(&Sandbox::new());
+}
+
 #[test]
 #[ignore = "needs Rust 1.63: the rustup toolchain, or the compiler that OLD_RUSTC names"]
 fn the_hints_hold_on_the_oldest_compiler() {
@@ -72,6 +109,7 @@ fn the_hints_hold_on_the_oldest_compiler() {
     sandbox.problem(1, "", "fn main() {}");
     sandbox.baek(&["bundle", "1"]).exits(0).says("rustc 1.63.");
     check_the_way_around_a_trait(&sandbox);
+    check_the_names_of_proconio(&sandbox);
     check_the_missing_dependency(&sandbox);
 }
 

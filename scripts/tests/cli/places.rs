@@ -273,7 +273,7 @@ fn check_errors(sandbox: &Sandbox) {
 
     broken(main, "index: usize", "\n        index usize\n")
         .says("6 |         index usize")
-        .says("error: expected `name: type`, found `index usize`\n --> problems/1/src/main.rs:5:5")
+        .says("error: expected `name: type` and a comma, found `index usize`\n --> problems/1/src/main.rs:5:5")
         .never_says("compile_error")
         .never_says("common/src");
     broken(
