@@ -11,19 +11,32 @@ use std::collections::hash_map::DefaultHasher;
 use std::fs::{self, File};
 use std::hash::Hasher;
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use support::{build, finish, scratch, Cost};
 
-const ROUNDS: usize = 15;
-/// The programs in `examples/`, with how many of the rounds each takes part in.
-/// proconio is far from the others, and takes most of the time.
-const CONTENDERS: [(&str, usize); 4] = [
-    ("bench-idiom", ROUNDS),
-    ("bench-common", ROUNDS),
-    ("bench-input", ROUNDS),
-    ("bench-proconio", 2),
+const ROUNDS: usize = 9;
+/// The programs in `examples/`, each with the features of `common` and how many of the rounds it
+/// takes part in. proconio is far from the others, and takes most of the time.
+const CONTENDERS: [(&str, &str, usize); 6] = [
+    ("bench-idiom", "", ROUNDS),
+    ("bench-common", "", ROUNDS),
+    ("bench-input", "", ROUNDS),
+    ("bench-common", "fast", ROUNDS),
+    ("bench-input", "fast", ROUNDS),
+    ("bench-proconio", "", 2),
 ];
+
+/// Builds each contender, and keeps a copy that the next build does not replace.
+fn build_contenders() -> io::Result<Vec<PathBuf>> {
+    let copy = |(name, features, _): (&str, &str, usize)| {
+        let release = build(&["-p", "common", "--example", name, "--features", features]);
+        let program = scratch().join(format!("{name}-{features}"));
+        fs::copy(release.join("examples").join(name), &program)?;
+        Ok(program)
+    };
+    CONTENDERS.into_iter().map(copy).collect()
+}
 
 /// Hashes what is written to it, so that no output is held in memory.
 #[derive(Default)]
@@ -93,24 +106,25 @@ fn run(command: &mut Command, input: &Path, channel: Channel) -> io::Result<(Cos
 }
 
 /// Each contender's least time and greatest memory. They take turns, to share any noise.
-fn race(load: &Load, input: &Path, programs: &Path, channel: Channel) -> io::Result<[Cost; 4]> {
+fn race(
+    load: &Load,
+    input: &Path,
+    programs: &[PathBuf],
+    channel: Channel,
+) -> io::Result<[Cost; 6]> {
     let mut costs = [Cost {
         cpu_ms: f64::MAX,
         peak_mib: 0.0,
-    }; 4];
+    }; 6];
     let mut expected = None;
     for round in 0..ROUNDS {
-        for ((name, rounds), best) in CONTENDERS.into_iter().zip(&mut costs) {
-            if round < rounds {
-                let (cost, digest) = run(
-                    Command::new(programs.join(name)).arg(load.task),
-                    input,
-                    channel,
-                )?;
+        for (i, (program, best)) in programs.iter().zip(&mut costs).enumerate() {
+            if round < CONTENDERS[i].2 {
+                let (cost, digest) = run(Command::new(program).arg(load.task), input, channel)?;
                 assert_eq!(
                     digest,
                     *expected.get_or_insert(digest),
-                    "{name} differs on {}",
+                    "{program:?} differs on {}",
                     load.title
                 );
                 best.cpu_ms = best.cpu_ms.min(cost.cpu_ms);
@@ -141,12 +155,12 @@ fn main() -> io::Result<()> {
         .collect();
     let is_wanted =
         |load: &&Load| wanted.is_empty() || wanted.iter().any(|part| load.title.contains(part));
-    let programs = build(&["--package", "common", "--examples"]).join("examples");
+    let programs = build_contenders()?;
     let input = scratch().join("input");
 
     println!("Times as fast as the idiom, from files / through pipes. CPU time, least of {ROUNDS} runs.\n");
-    println!("| Load | Idiom, ms | Methods | `input!` | proconio | Peak MiB |");
-    println!("|---|{}", "--:|".repeat(5));
+    println!("| Load | Idiom, ms | Methods | `input!` | Methods, `fast` | `input!`, `fast` | proconio | Peak MiB |");
+    println!("|---|{}", "--:|".repeat(7));
     for load in LOADS.iter().filter(is_wanted) {
         load.generate(1, File::create(&input)?)?;
         let files = race(load, &input, &programs, Channel::Files)?;
@@ -160,7 +174,7 @@ fn main() -> io::Result<()> {
                 [files, pipes].map(|costs| costs[0].cpu_ms / costs[contender].cpu_ms);
             print!(" {file:.2} / {pipe:.2} |");
         }
-        let ours = files[1..=2].iter().chain(&pipes[1..=2]);
+        let ours = files[1..=4].iter().chain(&pipes[1..=4]);
         println!(
             " {:.1} |",
             ours.map(|cost| cost.peak_mib).fold(0.0, f64::max)
@@ -168,14 +182,15 @@ fn main() -> io::Result<()> {
     }
     fs::remove_file(input)?;
 
-    println!("\n| Ten times the size, through a pipe | Peak MiB of `input!` |\n|---|--:|");
+    println!("\n| Ten times the size, through a pipe | Peak MiB of `input!` | With `fast` |\n|---|--:|--:|");
     for load in LOADS
         .iter()
         .filter(is_wanted)
         .filter(|load| load.task == "add")
     {
-        let peak = peak_at_ten_times(load, &programs.join("bench-input"))?;
-        println!("| {} | {peak:.1} |", load.title);
+        let default = peak_at_ten_times(load, &programs[2])?;
+        let fast = peak_at_ten_times(load, &programs[4])?;
+        println!("| {} | {default:.1} | {fast:.1} |", load.title);
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! Holds `Reader` to a plain model, on any bytes, in pieces of any size, under
 //! any mix of reads. A panic is right exactly when the model has no value.
+//! Run it with and without `--features fast`.
 
 #![no_main]
 
@@ -130,12 +131,13 @@ fn verify(agrees: bool, expected: &Option<String>) {
 // The default hook aborts on any panic, and here many are expected.
 libfuzzer_sys::fuzz_target!(init: set_hook(Box::new(|_| {})), |data: &[u8]| {
     let [size, a, b, c, text @ ..] = data else { return };
-    let size = usize::from(*size) + 1;
+    // Half of the inputs come whole, so that a batch can be full.
+    let size = if *size < 128 { usize::from(*size) + 1 } else { usize::MAX };
     let input = &mut Reader::with_source(Pieces { rest: text, size });
     let rest = text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text);
     let model = &mut Model { rest, after_token: false };
     for choice in [a, b, c].into_iter().cycle() {
-        let peek = choice & 16 != 0;
+        let (peek, len) = (choice & 16 != 0, usize::from(choice >> 4).pow(2) + 1);
         let goes_on = match choice & 15 {
             0 => compare::<i64>(input, model, peek),
             1 => compare::<u64>(input, model, peek),
@@ -147,8 +149,8 @@ libfuzzer_sys::fuzz_target!(init: set_hook(Box::new(|_| {})), |data: &[u8]| {
             7 => compare::<char>(input, model, peek),
             8 => compare_float::<f64>(input, model),
             9 => compare_float::<f32>(input, model),
-            10 => compare_vec::<i32>(input, model, usize::from(choice >> 4) + 1),
-            11 => compare_vec::<char>(input, model, usize::from(choice >> 4) + 1),
+            10 => compare_vec::<i32>(input, model, len),
+            11 => compare_vec::<char>(input, model, len),
             12 => {
                 let token = model.token();
                 let word = catch_unwind(AssertUnwindSafe(|| input.word().to_owned()));

@@ -14,3 +14,4 @@ mod refusals;
 #[allow(dead_code, reason = "shared with the tests of the command line")]
 #[path = "../cli/sandbox.rs"]
 mod sandbox;
+mod sizes;
