@@ -44,10 +44,11 @@ impl Chunk {
             next.data[..3].fill(b' ');
             next.seek(3);
         }
+        // The input may end without a newline.
         if let [.., b'!'..=255] = next.data[..] {
             next.data.extend_from_slice(b"\n");
         }
-        next.is_utf8 = std::str::from_utf8(&next.data).is_ok();
+        next.is_utf8 = is_utf8(&next.data);
         next.into()
     }
 

@@ -1,8 +1,8 @@
 //! Streams the input, a chunk at a time.
 //!
-//! The two builds share everything but `plain` and `fast`. Each of those supplies `Lookahead`,
-//! `read_stdin`, `last_blank`, `next_token`, `Reader::vec`, and
-//! `Readable` for the types of one token.
+//! The two builds share everything but the modules `plain` and `fast`, which define the same names:
+//! the steps of filling a chunk, `Lookahead`, `next_token`, `Reader::vec`, and `Readable` for the
+//! types of one token.
 
 mod chunk;
 mod collections;
@@ -25,8 +25,8 @@ use source::*;
 
 /// Reads tokens, which are separated by blanks: spaces and control characters.
 ///
-/// It reads up to 64 KiB of input at a time, more only for a longer token, and waits
-/// for no more than the blank that ends a token.
+/// It reads up to 64 KiB of input at a time, keeps more only for a longer token, and
+/// waits for no more than the blank that ends a token.
 ///
 /// # Panics
 ///
@@ -111,6 +111,7 @@ impl Reader<'_> {
     fn integer<T: TryFrom<i64> + std::str::FromStr>(&mut self) -> T {
         let start = self.token_start();
         let data = &self.chunk.data[..];
+        // Any other byte, and the end of input, gives 10 or more.
         let digit = |at| {
             data.get(at)
                 .map_or(10, |&byte| (byte as u64).wrapping_sub(48))

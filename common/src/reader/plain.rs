@@ -16,6 +16,11 @@ pub fn last_blank(bytes: &[u8]) -> Option<usize> {
     bytes.iter().rposition(|&byte| byte <= b' ')
 }
 
+#[snippet("reader")]
+pub fn is_utf8(bytes: &[u8]) -> bool {
+    std::str::from_utf8(bytes).is_ok()
+}
+
 /// Moves past the next token, which is empty at the end of input.
 #[snippet("reader")]
 #[inline]
