@@ -103,6 +103,10 @@ impl Chunk {
     #[track_caller]
     pub fn float<T: std::str::FromStr + Copy + Into<f64>>(&self, token: Span) -> T {
         let value: T = self.parse(token.clone());
+        #[cfg(feature = "__testkit")]
+        if !value.into().is_finite() && crate::__bad_token::WANTS_FINITE.with(|flag| flag.get()) {
+            self.reject(token, std::any::type_name::<T>())
+        }
         if value.into().is_infinite() && self.data[token.clone()].iter().any(u8::is_ascii_digit) {
             self.reject(token, std::any::type_name::<T>())
         }
