@@ -13,7 +13,7 @@ use crate::judge::{Judge, Judgement, Jury, Panic, Reason, Verdict};
 use crate::run::Stop;
 use crate::workspace::{Case, Profile, Stray};
 
-pub use files::on_files;
+pub use files::{on_files, on_speed};
 pub use outputs::{checker_accepts_nonsense, smallest_with_answer};
 pub use reruns::{Callers, Recheck, panic_behind_wrong_answers};
 
@@ -45,6 +45,8 @@ pub enum Hint<'a> {
     PanicBehindPass(&'a Case, Panic),
     /// A case with no answer does, and that is its verdict.
     PanicAsVerdict(Panic),
+    /// An input or an output has this many bytes, and `common` is built without `fast`.
+    FastWouldHelp(u64),
     /// What comes next takes a while.
     LookingForOverflow,
     LookingForCaller,

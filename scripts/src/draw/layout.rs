@@ -108,6 +108,22 @@ impl Layout {
         count == TURNS || self.counts.iter().any(|&inner| self.follows(inner, count))
     }
 
+    /// About the fewest bytes that an input with these `counts` has.
+    pub fn least_bytes(&self, counts: &BTreeMap<SiteId, i64>, rules: &Rules) -> f64 {
+        let value = |id: &SiteId| counts.get(id).map_or(1, |&it| it.min(self.bounds(*id).1)) as f64;
+        let start_of_loop = rules.end.as_ref().and_then(|end| self.sites.get(&end.site));
+        let bytes = |(id, site): (&SiteId, &Site)| {
+            let followed = self.followed.get(id).map_or(&[][..], Vec::as_slice);
+            let is_in_loop = start_of_loop.is_some_and(|start| start.order <= site.order);
+            let factors = followed
+                .iter()
+                .chain(is_in_loop.then_some(&TURNS))
+                .map(value);
+            factors.product::<f64>() * if site.kind == Kind::Number { 2.0 } else { 1.0 }
+        };
+        self.sites.iter().map(bytes).fold(0.0, f64::max)
+    }
+
     /// The least that `count` may be, and the most.
     pub fn bounds(&self, count: SiteId) -> (i64, i64) {
         match self.sites.get(&count) {

@@ -150,6 +150,9 @@ impl<'a> Climber<'a> {
 
     /// `wanted` as it is, with the counts that were really drawn, if it passes.
     fn attempt(&mut self, wanted: &Legal, most_bytes: u64) -> Result<Result<Legal, Status>> {
+        if self.layout.least_bytes(&wanted.counts, &self.rules[0]) > most_bytes as f64 {
+            return Ok(Err(Status::TooLong));
+        }
         let notes = self.run(wanted, most_bytes)?;
         let mut legal = wanted.clone();
         for (id, count) in &mut legal.counts {

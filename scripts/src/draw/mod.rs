@@ -32,8 +32,8 @@ pub use rules::Order;
 pub const HEADER: &str = include_str!("testlib.h");
 /// No drawn input is longer.
 pub const MOST_BYTES: u64 = 32 << 20;
-/// Learning ends after this long, with what it has.
-pub const TIME_LIMIT: Duration = Duration::from_secs(20);
+/// Learning ends with what it has, once the validator has had this much CPU time.
+const TIME_LIMIT: Duration = Duration::from_secs(20);
 /// No more moves are tried after this many runs.
 const MOST_RUNS: usize = 3000;
 /// After this many runs have looped, a run ends at its first violation. After twice as many, learning ends.
@@ -53,7 +53,7 @@ pub enum Undrawable {
 /// Runs the validator, and keeps count of what that has cost.
 struct Lab<'a> {
     runner: &'a Runner<'a>,
-    has_time: &'a dyn Fn() -> bool,
+    time_left: Cell<Duration>,
     runs: Cell<usize>,
     timeouts: Cell<usize>,
     /// The line that the last illegal run failed at.
@@ -63,7 +63,7 @@ struct Lab<'a> {
 impl Lab<'_> {
     fn run(&self, order: &Order) -> Result<Notes> {
         if !self.has_time_left() {
-            return Ok(Notes::parse("", Status::TimedOut));
+            return Ok(Notes::parse("", Status::TimedOut, Duration::ZERO));
         }
         // Code that follows a failed `ensuref` may count on it, and loop.
         let patience = if self.timeouts.get() < MOST_TIMEOUTS {
@@ -75,6 +75,8 @@ impl Lab<'_> {
             patience,
             ..order.clone()
         })?;
+        self.time_left
+            .set(self.time_left.get().saturating_sub(notes.cpu));
         self.runs.set(self.runs.get() + 1);
         self.timeouts
             .set(self.timeouts.get() + usize::from(notes.status == Status::TimedOut));
@@ -84,7 +86,7 @@ impl Lab<'_> {
     }
 
     fn has_time_left(&self) -> bool {
-        self.timeouts.get() < 2 * MOST_TIMEOUTS && (self.has_time)()
+        self.timeouts.get() < 2 * MOST_TIMEOUTS && !self.time_left.get().is_zero()
     }
 
     fn has_runs_left(&self) -> bool {
@@ -92,17 +94,12 @@ impl Lab<'_> {
     }
 }
 
-/// Learns to draw from the validator with this `source`. `elapsed` tells how long it has taken.
-pub fn learn(
-    source: &str,
-    runner: &Runner,
-    elapsed: &dyn Fn() -> Duration,
-) -> Result<Result<Model, Undrawable>> {
+/// Learns to draw from the validator with this `source`.
+pub fn learn(source: &str, runner: &Runner) -> Result<Result<Model, Undrawable>> {
     // The rules may take only a part of the time, so that some is left for the limits.
-    let deadline = Cell::new(TIME_LIMIT * 2 / 3);
     let lab = Lab {
         runner,
-        has_time: &|| elapsed() < deadline.get(),
+        time_left: Cell::new(TIME_LIMIT / 2),
         runs: Cell::new(0),
         timeouts: Cell::new(0),
         last_line: Cell::new(None),
@@ -115,7 +112,7 @@ pub fn learn(
     learner.improve(true)?;
     let rules = [precise, learner.rules];
 
-    deadline.set(TIME_LIMIT);
+    lab.time_left.set(lab.time_left.get() + TIME_LIMIT / 2);
     let mut climber = Climber::new(&lab, learner.layout, &rules, &literals.numbers);
     let Some(smallest) = climber.smallest()? else {
         return Ok(Err(match lab.timeouts.get() >= 2 * MOST_TIMEOUTS {

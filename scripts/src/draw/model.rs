@@ -131,7 +131,7 @@ impl Model {
         let value = |id: SiteId, site: &Site| {
             // As in `testkit`, every other round has all sites in step, and half of the smaller
             // inputs have only mixed values.
-            let lead = if seed / SHAPES % 2 == 0 {
+            let lead = if (seed / SHAPES).is_multiple_of(2) {
                 0
             } else {
                 mixed(seed / SHAPES, id)

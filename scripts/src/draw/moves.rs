@@ -21,10 +21,12 @@ pub struct Moves<'a> {
     pub literals: &'a Literals,
 }
 
-impl Moves<'_> {
+type KindOfMove<'a> = fn(&Moves<'a>, SiteId, &Site) -> Vec<Rules>;
+
+impl<'a> Moves<'a> {
     /// The rules that state a usual constraint on one of the `recent` sites.
     pub fn precise(&self, recent: &[SiteId]) -> Vec<Rules> {
-        let kinds: [fn(&Self, SiteId, &Site) -> Vec<Rules>; 7] = [
+        let kinds: [KindOfMove<'a>; 7] = [
             Self::texts,
             Self::relations,
             Self::repeats,

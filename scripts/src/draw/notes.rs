@@ -1,6 +1,7 @@
 //! What the header tells of one run.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -53,6 +54,7 @@ pub struct Site {
 pub struct Notes {
     pub status: Status,
     pub bytes: u64,
+    pub cpu: Duration,
     /// Whether the validator ran to its end.
     pub is_whole: bool,
     /// Each with the sites that had read by then, from the latest.
@@ -62,7 +64,7 @@ pub struct Notes {
 
 impl Notes {
     /// Reads the file `BAEK_NOTES`, which is empty after an early crash.
-    pub fn parse(text: &str, status: Status) -> Self {
+    pub fn parse(text: &str, status: Status, cpu: Duration) -> Self {
         let mut lines = text.split('\n');
         let (bytes, whole) = lines
             .next()
@@ -70,6 +72,7 @@ impl Notes {
             .unwrap_or_default();
         let mut notes = Self {
             status,
+            cpu,
             bytes: bytes.parse().unwrap_or(0),
             is_whole: whole == "1",
             violations: BTreeMap::new(),

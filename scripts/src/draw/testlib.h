@@ -160,10 +160,10 @@ struct State {
         }
         if (--patience < 0 || mode == READ || line == PAST_THE_END) finish(ILLEGAL, false);
     }
-    void print(Text piece) {
+    void print(const char *piece, size_t size) {
         if (has_ended) violate(PAST_THE_END);
-        text += piece;
-        if (piece == "\n") lines++, is_ending = false;
+        text.append(piece, size);
+        if (*piece == '\n') lines++, is_ending = false;
         if (Int(text.size()) > most_bytes) finish(TOO_LONG, false);
     }
     Site &visit(Int id, char kind, Text name) {
@@ -242,7 +242,7 @@ inline Int shaped(Site &site, Int low, Int high) {
 inline Int structured(Site &site, Int low, Int high) {
     const Rule &rule = site.rule;
     Int span = within(Wide(high) - low + 1, 1, LLONG_MAX), index = site.index;
-    Int side = rule.columns < 0 ? 1 : std::max(1LL, state.sites[rule.columns].last);
+    Int side = rule.structure != SYMMETRIC || rule.columns < 0 ? 1 : std::max(1LL, state.sites[rule.columns].last);
     switch (rule.structure) {
     case PARENT:  // The variant is how far above the root's mark, which comes first, the nodes start.
         if (rule.variant == 0) return low + parent(site, index + 1, site.length);
@@ -303,7 +303,7 @@ inline Int draw(Site &site, Int id, Int low, Int high) {
     Int from = is_narrowed ? within(rule.low, low, high) : low, to = is_narrowed ? within(rule.high, from, high) : high;
     bool needs_room = rule.structure == PARENT || rule.structure == COUNTING;
     Int value = within(needs_room ? structured(site, low, high) : structured(site, from, to), low, high);
-    value -= Int(((Wide(value) - rule.remainder) % rule.step + rule.step) % rule.step);
+    if (rule.step > 1) value -= Int(((Wide(value) - rule.remainder) % rule.step + rule.step) % rule.step);
     if (value < low) value = within(Wide(value) + rule.step, low, high);
     for (size_t tries = 0; tries < never.size() && std::count(never.begin(), never.end(), value); tries++)
         value = value < high ? value + 1 : low;
@@ -453,7 +453,7 @@ struct InStream {
         return state.text.substr(start, state.position - start);
     }
     char blank(char which) {
-        if (!is_read()) state.print(std::string(1, which));
+        if (!is_read()) state.print(&which, 1);
         else if (which == '\n') take(" ", "\n"), state.position += state.position < state.text.size();
         else state.position += state.text[state.position] == which;
         return which;
@@ -461,16 +461,22 @@ struct InStream {
     // Numbers in units of their last decimal place.
     std::vector<Int> numbers(Int count, Int low, Int high, Text name, int decimals = 0) {
         std::vector<Int> values = baek::room_for(count);
-        for (Int &value : values) {
-            std::string token = is_read() ? take(" \n", " \n") : "0";
+        for (size_t index = 0; is_read() && index < values.size(); index++) {
+            std::string token = take(" \n", " \n");
             if (token.empty()) state.violate(baek::PAST_THE_END);
-            value = decimals ? llround(atof(token.c_str()) * pow(10, decimals)) : atoll(token.c_str());
+            values[index] = decimals ? llround(atof(token.c_str()) * pow(10, decimals)) : atoll(token.c_str());
         }
         values = baek::choose(site, 'n', name, low, high, std::move(values));
         for (size_t index = 0; !is_read() && index < values.size(); index++) {
-            std::string digits = std::to_string(values[index]).substr(values[index] < 0);
-            if (decimals) digits.insert(0, std::max(0, decimals + 1 - int(digits.size())), '0').insert(digits.size() - decimals, ".");
-            state.print((index ? " " : "") + std::string(values[index] < 0, '-') + digits);
+            char digits[48], *end = digits + sizeof digits, *start = end;
+            uint64_t rest = values[index] < 0 ? -uint64_t(values[index]) : values[index];
+            for (int place = 0; rest > 0 || place <= decimals; place++, rest /= 10) {
+                if (place == decimals && decimals) *--start = '.';
+                *--start = '0' + rest % 10;
+            }
+            if (values[index] < 0) *--start = '-';
+            if (index > 0) *--start = ' ';
+            state.print(start, end - start);
         }
         return values;
     }
@@ -486,7 +492,7 @@ struct InStream {
         else (place.rule.text.empty() ? form : parsed(place.rule.text)).spell(site, name, is_line, text);
         bool is_token = !text.empty() && text.find_first_of(" \t\r\n") == text.npos;
         if (!form.matches(text) || (!is_line && !is_token) || text.find_first_of("\r\n") != text.npos) state.violate(baek::MISMATCH);
-        if (!is_read()) state.print(text);
+        if (!is_read()) state.print(text.c_str(), text.size());
         if (is_line) blank('\n');
         return text;
     }
@@ -505,7 +511,7 @@ struct InStream {
         return {values.begin(), values.end()};
     }
     double readStrictDouble(double low, double high, int fewest, int most, Text name = "") {
-        int decimals = std::max(fewest, std::min(most, 6));
+        int decimals = std::min(20, std::max(fewest, std::min(most, 6)));
         double unit = pow(10, decimals);
         return numbers(1, std::max(ceil(low * unit), -1e15), std::min(floor(high * unit), 1e15), name, decimals)[0] / unit;
     }

@@ -4,7 +4,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Result, bail};
 
@@ -21,7 +21,7 @@ const TOO_LONG: i32 = 4;
 /// A run is taken to loop after this long, and after a second more for every so many bytes that it
 /// may print.
 const LEAST_TIME: Duration = Duration::from_millis(700);
-const BYTES_PER_SECOND: u64 = 8 << 20;
+const BYTES_PER_SECOND: u64 = 4 << 20;
 
 impl Programs<'_> {
     /// A copy of `validator`, in a folder below our header, which so goes before any other.
@@ -40,15 +40,11 @@ impl Programs<'_> {
         let learn = || -> Result<Result<Arc<Model>, Undrawable>> {
             let program = self.helper(validator, Variant::Drawing)?;
             let memo = self.copy_beside_header(validator)?.with_file_name("model");
-            let model = remembered(&memo, &program.identity, &mut Inputs::default(), |inputs| {
-                let (scratch, start) = (self.scratch()?, Instant::now());
-                let run = |order: &Order| self.run_order(validator, order, &scratch);
-                let model = draw::learn(&source_of(validator)?, &run, &|| start.elapsed())?;
-                // On a busy machine, the next try may come further.
-                if start.elapsed() > draw::TIME_LIMIT && model.is_err() {
-                    inputs.mark_incomplete();
-                }
-                Ok(model)
+            let model = remembered(&memo, &program.identity, &mut Inputs::default(), |_| {
+                let scratch = self.scratch()?;
+                draw::learn(&source_of(validator)?, &|order| {
+                    self.run_order(validator, order, &scratch)
+                })
             })?;
             Ok(model.map(Arc::new))
         };
@@ -77,10 +73,11 @@ impl Programs<'_> {
             scratch.write("notes", "")?,
         );
         let files = [("BAEK_RULES", &*rules), ("BAEK_NOTES", &notes)];
-        let status = self.run_header(validator, &files, None, order.most_bytes, scratch)?;
+        let (status, cpu) = self.run_header(validator, &files, None, order.most_bytes, scratch)?;
         Ok(Notes::parse(
             &String::from_utf8_lossy(&fs::read(notes)?),
             status,
+            cpu,
         ))
     }
 
@@ -91,7 +88,7 @@ impl Programs<'_> {
             scratch.copy(&input.file, "baek-input")?,
             scratch.join("tape"),
         );
-        let status = self.run_header(
+        let (status, _) = self.run_header(
             validator,
             &[("BAEK_RECORD", &tape)],
             Some(&copy),
@@ -108,7 +105,7 @@ impl Programs<'_> {
         let scratch = self.scratch()?;
         let (played, recorded) = (scratch.write("played-tape", tape)?, scratch.join("tape"));
         let files = [("BAEK_REPLAY", &*played), ("BAEK_RECORD", &recorded)];
-        let status = self.run_header(validator, &files, None, tape.len() as u64, &scratch)?;
+        let (status, _) = self.run_header(validator, &files, None, tape.len() as u64, &scratch)?;
         let (recorded, call) = (fs::read_to_string(recorded)?, validator.call(0, 1, 1));
         let input = (status == Status::Legal).then(|| drawn_input(validator, &call, scratch));
         Ok((recorded, input.transpose()?))
@@ -121,7 +118,7 @@ impl Programs<'_> {
         input: Option<&Path>,
         bytes: u64,
         scratch: &Scratch,
-    ) -> Result<Status> {
+    ) -> Result<(Status, Duration)> {
         let program = self.helper(validator, Variant::Drawing)?;
         let time = LEAST_TIME + Duration::from_secs(bytes / BYTES_PER_SECOND);
         let limits = Limits {
@@ -132,12 +129,13 @@ impl Programs<'_> {
         let mut command = program.command(scratch.path());
         command.envs(files.iter().copied());
         let run = program.run(command, input, &scratch.join("baek-printed-input"), limits)?;
-        Ok(match run.code() {
+        let status = match run.code() {
             Some(0) => Status::Legal,
             Some(TOO_LONG) => Status::TooLong,
             None if run.stopped.is_some() => Status::TimedOut,
             _ => Status::Illegal,
-        })
+        };
+        Ok((status, run.usage.cpu))
     }
 }
 

@@ -56,6 +56,12 @@ pub fn advise(workspace: &Workspace, problem: &Problem, advice: Hint) {
                 "the judge would wrap in silence. {WIDEN_OR_WRAP}"
             )),
         },
+        Hint::FastWouldHelp(bytes) => hint(format_args!(
+            "with {} of input or output, the feature `fast` saves time, for a longer file. In {}, write\n      \
+             common = {{ workspace = true, features = [\"fast\"] }}",
+            super::survey::length(bytes),
+            shown(&problem.package.manifest.path)
+        )),
         Hint::LookingForOverflow => progress::show("Looking for an overflow"),
         Hint::LookingForCaller => progress::show("Looking for the call that led to the panic"),
     }

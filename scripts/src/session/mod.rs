@@ -35,14 +35,17 @@ pub struct Rehearsal {
 pub fn rehearse(builder: &Builder, problem: &Problem) -> Result<Rehearsal> {
     let (jury, options) = (jury_of(builder, problem)?, Options::default());
     let results = test_with_progress(&jury, options, Recheck::All)?;
+    let status = show(
+        &jury,
+        &results,
+        options.profile,
+        Layout::Table,
+        Recheck::All,
+    );
+    let sizes = results.cases.iter().map(|(_, judgement)| judgement.bytes);
+    mention_fast(&jury, &results.solution.build, sizes);
     Ok(Rehearsal {
-        status: show(
-            &jury,
-            &results,
-            options.profile,
-            Layout::Table,
-            Recheck::All,
-        ),
+        status,
         build: results.solution.build.clone(),
         has_cases: !results.cases.is_empty(),
         has_corpus_inputs: jury.helpers.has_corpus_inputs(),
@@ -129,6 +132,18 @@ fn advise(jury: &Jury, profile: Profile, cases: Vec<Judged>, recheck: Recheck) {
     }
     .advise(recheck);
     report::end_progress();
+}
+
+/// Given the `sizes` of some inputs and their outputs, says so if `fast` would help.
+fn mention_fast(jury: &Jury, build: &Build, sizes: impl Iterator<Item = (u64, u64)>) {
+    let most = sizes.map(|(input, output)| input.max(output)).max();
+    let hint = advice::on_speed(
+        jury.builder.workspace,
+        &jury.problem,
+        build,
+        most.unwrap_or(0),
+    );
+    hint.into_iter().for_each(|hint| tell(jury, hint));
 }
 
 fn tell(jury: &Jury, hint: Hint) {

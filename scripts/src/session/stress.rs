@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow};
 
-use super::{Status, advise, programs_of, tell};
+use super::{Status, advise, mention_fast, programs_of, tell};
 use crate::advice::{self, Hint, Recheck};
 use crate::build::Builder;
 use crate::helpers::Role;
@@ -83,6 +83,7 @@ impl Stress<'_> {
         let is_exact = self.runs.is_some() || !matches!(conclusion, Conclusion::Passed);
         report::stress::repeat(&jury.problem, request.plan, is_exact, &self.flags());
 
+        mention_fast(jury, &solution.build, [survey.most_bytes].into_iter());
         if survey
             .first_accepted
             .is_some_and(|input| advice::checker_accepts_nonsense(jury, &input))

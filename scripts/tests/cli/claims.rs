@@ -164,3 +164,23 @@ fn the_command_for_the_next_case_keeps_the_debug_flag() {
     }
     (sandbox.baek(&["test", "1", "--debug"]).exits(1)).says("--case \"d\" --debug");
 }
+
+#[test]
+fn fast_is_mentioned_after_a_large_input_unless_it_is_on() {
+    let sandbox = Sandbox::new();
+    let solution = "fn main() { common::input! { n: u8 } println!(\"{n}\") }";
+    sandbox.problem(1, "[dependencies]\ncommon.workspace = true", solution);
+    set_generator(&sandbox, "g.line(vec![1; g.count(1..=2_000_000)]);");
+    let line = "common = { workspace = true, features = [\"fast\"] }";
+    sandbox.stress("1").exits(0).never_says("fast");
+    sandbox
+        .stress("2")
+        .exits(0)
+        .says("4.0 MB of input")
+        .says(line);
+    sandbox.helper("large.gen", "generator 1 100");
+    #[cfg(unix)]
+    crate::submit::submit_on_x11(&sandbox, &["1"], &[]).says(line);
+    sandbox.edit("problems/1/Cargo.toml", "common.workspace = true", line);
+    sandbox.stress("2").exits(0).never_says("`fast`");
+}
