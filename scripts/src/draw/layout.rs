@@ -145,7 +145,7 @@ impl Layout {
         ids.retain(|&id| matches!(self.sites[&id].kind, Kind::Number | Kind::Size));
         ids.retain(|&id| rules.of(id).relation != Relation::Same && self.sites[&id].span() > 1);
         ids.sort_by_key(|id| self.sites[id].order);
-        let (mut counts, mut bounds) = (Vec::new(), Vec::new());
+        let (mut counts, mut bounds, mut lifts) = (Vec::new(), Vec::new(), Vec::new());
         let (mut followed, mut squares) = (BTreeMap::<SiteId, Vec<SiteId>>::new(), Vec::new());
         for &id in &ids {
             let site = &self.sites[&id];
@@ -188,6 +188,17 @@ impl Layout {
                     }
                 }
             }
+            let is_lifted = |(other, it): &(&SiteId, &Site)| {
+                let after = large.sites.get(other).filter(|_| **other != id);
+                after.is_some_and(|after| after.calls == it.calls && after.largest > it.largest)
+            };
+            lifts.extend(
+                small
+                    .sites
+                    .iter()
+                    .filter(is_lifted)
+                    .map(|(&other, _)| (id, other)),
+            );
             let widens = |(other, it): &(&SiteId, &Site)| {
                 **other != id
                     && large
@@ -202,6 +213,11 @@ impl Layout {
                     .filter(widens)
                     .map(|(&other, it)| (id, other, it.calls > small.calls(id))),
             );
+        }
+        // More nodes may mean more edges, but the edges follow only their own count.
+        for all in followed.values_mut() {
+            let before = all.clone();
+            all.retain(|&id| before.iter().all(|&other| !lifts.contains(&(id, other))));
         }
         // A number that bounds a count or a list, as the number of nodes does, is a count too.
         for &(id, bounded, is_list) in bounds.iter().rev() {

@@ -167,11 +167,10 @@ impl Jury<'_> {
         {
             return Ok(false);
         }
-        // A case may have been saved with the output of one of the corpus's references.
-        let all = self.helpers.of(Role::Reference);
-        for reference in all.filter(|it| !is_given || it.origin == Origin::Corpus) {
+        // A case may have been saved with a reference's output.
+        for reference in self.helpers.of(Role::Reference) {
             if !input.skipped.contains(reference)
-                && let Some(trust) = self.unless_left_out(self.trust(reference))?
+                && let Ok(trust) = Broken::sift(self.trust(reference))?
                 && let Ok(solved) = self.solve(reference, input)?
             {
                 let is_loose = match self.rule(input, &solved.file, answer)?.verdict {

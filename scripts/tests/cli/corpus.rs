@@ -85,7 +85,7 @@ fn a_page_and_the_users_edits_win_and_an_import_gets_samples() {
     assert!(sandbox.read("problems/1/Cargo.toml").contains("= 900"));
     assert_eq!(sandbox.read("testcases/1/sample-1.in"), "1\n");
 
-    for id in ["99001", "77"] {
+    for id in ["99001", "1077"] {
         let folder = format!("자료 폴더/testcase/boj/{id}");
         sandbox.write(
             &format!("{folder}/metadata.yaml"),
@@ -98,19 +98,22 @@ fn a_page_and_the_users_edits_win_and_an_import_gets_samples() {
             );
         }
     }
-    sandbox.write("자료 폴더/testcase/boj/77/checker.cpp", "");
+    sandbox.write("자료 폴더/testcase/boj/1077/checker.cpp", "");
     sandbox.write("page.html", PAGE.html());
     (sandbox.baek(&["new", "page.html"]).exits(0))
         .says("두 배: 0.5 s, 128 MB, 2 samples")
         .says("checker.todo");
     assert_eq!(sandbox.read("testcases/99001/sample-2.in"), "21\n");
 
-    sandbox.write("old/77.rs", program("x[0]"));
+    sandbox.write("old/1077.rs", program("x[0]"));
     sandbox.baek(&["import", "old"]).exits(0).says("2 cases");
-    assert_eq!(sandbox.read("testcases/77/sample-2.out"), "10");
-    assert!(!sandbox.path("testcases/77/checker.todo").exists());
+    assert_eq!(sandbox.read("testcases/1077/sample-2.out"), "10");
+    assert!(!sandbox.path("testcases/1077/checker.todo").exists());
     // The outputs are the expected ones, so that checker, which does not compile, is not built.
-    sandbox.baek(&["test", "77"]).exits(0).says("300 ms, 64 MB");
+    sandbox
+        .baek(&["test", "1077"])
+        .exits(0)
+        .says("300 ms, 64 MB");
 }
 
 #[test]
@@ -206,7 +209,7 @@ fn a_corpus_that_cannot_serve_gets_a_sentence_and_other_commands_go_on() {
         .stress("2")
         .exits(0)
         .says("correct_1.java is in a language")
-        .says("No answer was checked");
+        .says("RAN on 2 more");
     sandbox.data("correct_1.cpp", "");
     (sandbox
         .baek_with(

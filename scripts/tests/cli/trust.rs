@@ -114,7 +114,7 @@ fn references_that_disagree_are_named_and_a_slow_one_gives_way() {
 
     sandbox.helper(
         "reference.rs",
-        program("vec![0_u8; 1 << x[0].min(60)].len().ilog2() * 2"),
+        program("std::hint::black_box(vec![0_u8; 1 << x[0]]).len().ilog2() * 2"),
     );
     (sandbox.stress("30").exits(0).says("AC on 30"))
         .says("correct-2.rs and testcases/1/reference.rs");
