@@ -13,9 +13,9 @@ use super::rules::{HIGHEST, LOWEST, Order, Rules, SHAPES, SMALL, SiteId, UNIFORM
 use super::{Lab, MOST_BYTES};
 
 /// A count that only multiplies a large input is raised up to this length.
-const MULTIPLIED_BYTES: u64 = 8 << 20;
+const MULTIPLIED_BYTES: u64 = 4 << 20;
 /// Once this much has been drawn in the search, a count is tried only at its highest.
-const BUDGET_BYTES: u64 = 200 << 20;
+const BUDGET_BYTES: u64 = 100 << 20;
 /// No more counts than this get a turn.
 const MOST_TURNS: usize = 4;
 /// How many small draws are tried for a first legal one.

@@ -29,9 +29,9 @@ impl<'a> Moves<'a> {
         let kinds: [KindOfMove<'a>; 7] = [
             Self::texts,
             Self::relations,
+            Self::special_values,
             Self::repeats,
             Self::graphs,
-            Self::special_values,
             Self::bounds,
             Self::arithmetic,
         ];
@@ -151,10 +151,11 @@ impl<'a> Moves<'a> {
         patterns.extend(words.iter().take(6).map(|it| escaped(it)));
         patterns.retain(|pattern| site.kind == Kind::Text && !pattern.is_empty());
         let narrowed = |pattern: String| {
+            // The rule for its length, which is the first part, still holds.
             let mut rules = self.rules.with(id, |rule| rule.text = pattern);
             rules
                 .sites
-                .retain(|&part, _| !(id + 1..id + PARTS).contains(&part));
+                .retain(|&part, _| !(id + 2..id + PARTS).contains(&part));
             rules
         };
         patterns.into_iter().map(narrowed).collect()

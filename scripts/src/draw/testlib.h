@@ -285,6 +285,8 @@ inline Int draw(Site &site, Int id, Int low, Int high) {
     if (id == state.end_site) never.push_back(state.end_value);
     if (rule.relation != FREE && (rule.other != id || site.index > 0)) {
         Wide other = Wide(state.sites[rule.other].last) + rule.offset;
+        bool is_past_the_end = rule.relation == AT_LEAST ? other > high : rule.relation == AT_MOST && other < low;
+        if (is_past_the_end && rule.other == id) state.violate(MISMATCH);
         if (rule.relation == AT_LEAST || rule.relation == SAME) low = within(other, low, high);
         if (rule.relation == AT_MOST || rule.relation == SAME) high = within(other, low, high);
         if (rule.relation == OTHER) never.push_back(Int(other));
