@@ -26,7 +26,7 @@ use cargo_snippet::snippet;
 /// | `(A, B, …)` | a tuple |
 /// | `[A; len]` | a `Vec`; `len` is any integer expression |
 /// | `[A]` | a length, and then a `Vec` of that length |
-/// | `with f` | what `f(&mut reader)` returns, as in `name: with Reader::line` |
+/// | `with f` | what `f(&mut reader)` returns, as in `name: with \|input\| input.digits()` |
 ///
 /// # Panics
 ///

@@ -32,6 +32,7 @@ impl Chunk {
         while !next.is_last && !matches!(next.data[..], [.., 0..=b' ']) {
             let ready = match source.fill_buf() {
                 Ok(ready) => ready,
+                Err(error) if error.kind() == std::io::ErrorKind::Interrupted => continue,
                 Err(error) => panic!("cannot read the input: {error}"),
             };
             let len = last_blank(ready).map_or(ready.len(), |at| at + 1);
@@ -92,10 +93,12 @@ impl Chunk {
     #[inline(always)]
     #[track_caller]
     pub fn parse<T: std::str::FromStr>(&self, token: Span) -> T {
-        match self.text(token.clone()).parse() {
-            Ok(value) if !token.is_empty() => value,
-            _ => self.reject(token, std::any::type_name::<T>()),
+        if !token.is_empty() {
+            if let Ok(value) = self.text(token.clone()).parse() {
+                return value;
+            }
         }
+        self.reject(token, std::any::type_name::<T>())
     }
 
     /// Like `parse`, which would round a number that is too large to infinity.

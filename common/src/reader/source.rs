@@ -19,22 +19,6 @@ pub fn next_of_stdin(used: &SharedChunk) -> SharedChunk {
 
 /// Asks `source` for 64 KiB at a time.
 #[snippet("_reader")]
-pub fn buffered<R: std::io::Read>(source: R) -> std::io::BufReader<Retrying<R>> {
-    std::io::BufReader::with_capacity(1 << 16, Retrying(source))
-}
-
-/// A source whose interrupted reads are tried again.
-#[snippet("_reader")]
-pub struct Retrying<R>(R);
-
-#[snippet("_reader")]
-impl<R: std::io::Read> std::io::Read for Retrying<R> {
-    fn read(&mut self, room: &mut [u8]) -> std::io::Result<usize> {
-        loop {
-            match self.0.read(room) {
-                Err(error) if error.kind() == std::io::ErrorKind::Interrupted => {}
-                result => return result,
-            }
-        }
-    }
+pub fn buffered<R: std::io::Read>(source: R) -> std::io::BufReader<R> {
+    std::io::BufReader::with_capacity(1 << 16, source)
 }

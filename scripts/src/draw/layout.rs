@@ -31,14 +31,12 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// Takes in the sites of a run. Tells whether there was a new one.
-    pub fn add(&mut self, notes: &Notes) -> bool {
-        let known = self.sites.len();
+    /// Takes in the sites of a run.
+    pub fn add(&mut self, notes: &Notes) {
         for (&id, site) in &notes.sites {
             let entry = self.sites.entry(id).or_insert_with(|| site.clone());
             (entry.low, entry.high) = (entry.low.min(site.low), entry.high.max(site.high));
         }
-        self.sites.len() > known
     }
 
     /// A run in which each count has the range that `count` gives, and any other site the shape

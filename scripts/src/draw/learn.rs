@@ -47,7 +47,7 @@ impl<'a> Learner<'a> {
         for seed in 0..4 {
             let notes = self.lab.run(&self.layout.tiny_order(&self.rules, seed))?;
             self.layout.add(&notes);
-            if notes.status == Status::TooLong && self.rules.end.is_none() && seed == 0 {
+            if is_endless(&notes) && self.rules.end.is_none() && seed == 0 {
                 self.find_end(&notes)?;
                 // The endless run has counted far too many calls.
                 self.layout.sites.retain(|_, _| self.rules.end.is_none());
@@ -64,7 +64,7 @@ impl<'a> Learner<'a> {
         for rules in self.moves().ends(&repeated) {
             let notes = self.lab.run(&self.layout.tiny_order(&rules, 0))?;
             let faults = notes.violations.len() + usize::from(!notes.is_whole);
-            if notes.status != Status::TooLong && best.as_ref().is_none_or(|it| faults < it.0) {
+            if !is_endless(&notes) && best.as_ref().is_none_or(|it| faults < it.0) {
                 best = Some((faults, rules));
             }
         }
@@ -121,7 +121,7 @@ impl<'a> Learner<'a> {
             let trials = (0..TRIAL_COUNTS.len()).map(|index| self.trial(&self.rules, index));
             let trials = trials.collect::<Result<Vec<Notes>>>()?;
             let known = self.layout.sites.len();
-            trials.iter().for_each(|notes| _ = self.layout.add(notes));
+            trials.iter().for_each(|notes| self.layout.add(notes));
             if self.layout.sites.len() == known {
                 return Ok(trials);
             }
@@ -239,6 +239,12 @@ impl<'a> Learner<'a> {
 
 /// The header's violation for a text that does not match the validator's own pattern.
 const MISMATCH: Violation = -2;
+
+/// Whether a run with tiny counts went on until it was too long, or had used up its patience.
+fn is_endless(notes: &Notes) -> bool {
+    let has_long_loop = notes.sites.values().any(|site| site.calls > 1000);
+    notes.status == Status::TooLong || (!notes.is_whole && has_long_loop)
+}
 
 fn failures(trials: &[Notes], violation: Violation) -> usize {
     trials

@@ -72,10 +72,9 @@ impl Helper {
     /// Whether `name` is its name, with or without the extension.
     pub fn is_called(&self, name: &str) -> bool {
         let (stem, extension) = stem_and_extension(Path::new(name));
-        let whole = format!("{stem}.{extension}");
-        self.name == whole
-            || (self.name == stem
-                && (extension.is_empty() || Language::of(Path::new(name)).is_some()))
+        let is_its_extension =
+            extension.is_empty() || Language::of(Path::new(name)) == Some(self.language);
+        self.name == format!("{stem}.{extension}") || (self.name == stem && is_its_extension)
     }
 
     /// Its call with those of SEED, SIZE and TURN that it takes. The first turn goes without saying.

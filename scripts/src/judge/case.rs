@@ -180,9 +180,11 @@ impl<'a> Judge<'a> {
         }
         let is_unvalidated = matches!(input.source, Source::Stored);
         if is_unvalidated && !input.case.as_ref().is_some_and(Case::is_sample) {
-            judgement
-                .notes
-                .extend(jury.objection(input)?.map(Note::Illegal));
+            // The case's own answer has decided, so a validator that breaks changes no verdict.
+            judgement.notes.extend(match jury.objection(input) {
+                Ok(objection) => objection.map(Note::Illegal),
+                Err(error) => Some(Note::Unvalidated(format!("{error:#}"))),
+            });
         }
         Ok(judgement)
     }

@@ -7,11 +7,12 @@ use anyhow::{Result, bail};
 
 use super::references::{Answer, Solved};
 use super::{
-    Broken, Ending, Fault, Input, Judgement, Jury, PanicCause, Unanswered, Variant, Verdict, Wanted,
+    Broken, Ending, FailedRun, Fault, Input, Judgement, Jury, PanicCause, Reason, Unanswered,
+    Variant, Verdict, Wanted,
 };
-use crate::files;
 use crate::helpers::{Helper, Language, Origin, Role};
 use crate::parallel::lock;
+use crate::{compare, files};
 
 /// A solution that is not this many times as slow as the reference is late only by chance.
 const CLEARLY_SLOWER: f64 = 1.5;
@@ -58,10 +59,8 @@ impl Jury<'_> {
                 }
             };
             let judgement = self.rule(input, &solved.file, answer)?;
-            let agrees = matches!(
-                judgement.verdict,
-                Verdict::Accepted | Verdict::PresentationError
-            );
+            let is_layout = matches!(judgement.reason, Reason::Differs(compare::Fault::Blanks));
+            let agrees = judgement.verdict == Verdict::Accepted || is_layout;
             if !agrees && self.doubt(other, input)?.is_none() {
                 let fault = Fault::Disagrees(other.clone());
                 let broken = match answer.reference() {
@@ -97,9 +96,12 @@ impl Jury<'_> {
         let Some(failed) = stop(input) else {
             return Ok(None);
         };
-        let place = |failed: &super::FailedRun| failed.panic().and_then(|it| it.place.clone());
-        let stops_there =
-            |other: &Input| stop(other).is_some_and(|it| place(&it) == place(&failed));
+        let place = |failed: &FailedRun| failed.panic().and_then(|it| it.place.clone());
+        // A check in C++ does not tell where it was, so only a stored answer can excuse it.
+        let stops_there = |other: &Input| {
+            (failed.panic().is_some() || other.given.is_some())
+                && stop(other).is_some_and(|it| place(&it) == place(&failed))
+        };
         let passes = |other: &Input| {
             let judge = || {
                 self.rule(
@@ -111,22 +113,16 @@ impl Jury<'_> {
             };
             judge().is_some_and(|judgement| judgement.verdict == Verdict::Accepted)
         };
-        let is_shift = failed
-            .panic()
-            .is_some_and(|it| it.cause == PanicCause::Shift);
         let wrap = (reference.to_string(), place(&failed));
-        let is_on_purpose = !is_shift && self.wraps_on_purpose(wrap, stops_there, passes);
+        let is_on_purpose =
+            !is_shift(reference, &failed) && self.wraps_on_purpose(wrap, stops_there, passes);
         Ok((!is_on_purpose).then(|| Unanswered::Overflows(reference.clone(), failed)))
     }
 
     /// Whether `input` is too large for a reference that tries all `1 << n` subsets.
     pub(super) fn has_too_few_bits(&self, reference: &Helper, input: &Input) -> Result<bool> {
         Ok(match self.doubt(reference, input)? {
-            Some(Unanswered::Overflows(_, failed)) => match failed.panic() {
-                Some(panic) => panic.cause == PanicCause::Shift,
-                // A check in C++ does not tell which it was.
-                None => shifts_one(reference),
-            },
+            Some(Unanswered::Overflows(_, failed)) => is_shift(reference, &failed),
             doubt => doubt.is_some(),
         })
     }
@@ -186,14 +182,30 @@ impl Jury<'_> {
     }
 }
 
-/// Whether a reference of the user's has `1 << n`, for an `n` that is no constant.
+/// Whether the checked build of `reference` may have `failed` at a shift that is too far.
+fn is_shift(reference: &Helper, failed: &FailedRun) -> bool {
+    let of_panic = failed.panic().map(|panic| panic.cause == PanicCause::Shift);
+    of_panic.unwrap_or_else(|| shifts_one(reference))
+}
+
+/// Whether a reference of the user's has `1 << n`, for an `n` that is no number.
 fn shifts_one(reference: &Helper) -> bool {
-    let mut source = files::read_text(&reference.source).unwrap_or_default();
-    source.retain(|character| !character.is_whitespace());
-    let is_variable = |after: &str| after.starts_with(|it: char| it.is_alphabetic() || it == '(');
-    let mut shifts = ["1<<", "1LL<<", "1ll<<", "i32<<", "i64<<"].into_iter();
-    reference.origin == Origin::User
-        && shifts.any(|shift| source.split(shift).skip(1).any(is_variable))
+    let source = files::read_text(&reference.source).unwrap_or_default();
+    let is_word = |it: char| it.is_alphanumeric() || it == '_';
+    let has_shift = |statement: &str| {
+        statement.match_indices("<<").any(|(at, _)| {
+            let (left, right) = (statement[..at].trim_end(), statement[at + 2..].trim_start());
+            let one = left.rsplit(|it| !is_word(it)).next().unwrap_or_default();
+            let suffix = one.strip_prefix('1').map(str::to_lowercase);
+            // In `cout << 1 << endl`, it is printed. A shift there needs brackets.
+            let is_printed = ["cout", "cerr"].iter().any(|it| left.contains(it))
+                && !left[..left.len() - one.len()].trim_end().ends_with('(');
+            suffix.is_some_and(|it| ["", "ll", "i32", "_i32", "i64", "_i64"].contains(&it.as_str()))
+                && !right.starts_with(|it: char| it.is_ascii_digit())
+                && !is_printed
+        })
+    };
+    reference.origin == Origin::User && source.split(';').any(has_shift)
 }
 
 /// Whether `1 << n` may be negative for `input`, whose first line has an `n` or a word of that

@@ -68,8 +68,9 @@ impl Programs<'_> {
         if let Some(failed) = FailedRun::of(&run, limits) {
             bail!(Broken::new(maker, Fault::Ended(failed)));
         }
-        let is_single = maker.role == Role::SingleGenerator;
-        let given = corpus::answer_beside(&maker.source).filter(|_| is_single);
+        let may_have_answer =
+            maker.role == Role::SingleGenerator && !self.helpers.lacks_checker(&self.problem);
+        let given = corpus::answer_beside(&maker.source).filter(|_| may_have_answer);
         let source = Source::Made(maker.clone(), call.clone());
         Input::new(source, &printed, given.as_deref(), scratch)
     }

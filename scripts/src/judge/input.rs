@@ -169,7 +169,11 @@ impl Programs<'_> {
 
     /// The input of one of the corpus's cases.
     pub fn fixed(&self, case: &Case) -> Result<Input> {
-        let (source, given) = (Source::Fixed(case.name.clone()), case.expected.as_deref());
+        let source = Source::Fixed(case.name.clone());
+        let given = case
+            .expected
+            .as_deref()
+            .filter(|_| !self.helpers.lacks_checker(&self.problem));
         Input::new(source, &case.input, given, self.scratch()?)
     }
 

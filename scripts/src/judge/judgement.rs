@@ -106,6 +106,8 @@ pub enum Note {
     RejectsExpectedToo,
     /// A stored case that failed is itself illegal.
     Illegal(Objection),
+    /// The validator could not tell, for this cause.
+    Unvalidated(String),
     /// The case has no expected output of its own.
     AnsweredBy(Helper),
 }

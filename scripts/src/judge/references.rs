@@ -120,6 +120,17 @@ impl Jury<'_> {
         own.try_for_each(|reference| self.unless_left_out(self.trust(reference)).map(drop))
     }
 
+    /// Whether there is a reference that has not been left out.
+    pub fn has_working_reference(&self) -> bool {
+        let left_out = self.left_out();
+        let mut references = self.helpers.of(Role::Reference);
+        references.any(|it| {
+            left_out
+                .iter()
+                .all(|broken| broken.culprit != it.to_string())
+        })
+    }
+
     pub fn is_interactive(&self) -> bool {
         self.helpers.first(Role::Interactor).is_some()
     }

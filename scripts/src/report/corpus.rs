@@ -48,27 +48,27 @@ pub fn left_out(jury: &Jury) {
 /// What is wrong with a helper, with a compiler's first error at most.
 pub(super) fn in_one_line(broken: &Broken) -> String {
     let words = broken.to_string();
-    let error = words
+    let error = match &broken.fault {
+        Fault::DoesNotCompile(messages) | Fault::NotOnOurHeader(messages) => first_error(messages),
+        _ => None,
+    };
+    let error = error.map(|error| format!(" ({error})")).unwrap_or_default();
+    visible(format!("{}{error}", first_line(&words)))
+}
+
+/// The first error in a compiler's `messages`, without its location.
+fn first_error(messages: &str) -> Option<&str> {
+    messages
         .lines()
-        .skip(1)
-        .find_map(|line| line.find("error").map(|at| &line[at..]));
-    visible(
-        match error.filter(|_| {
-            matches!(
-                broken.fault,
-                Fault::DoesNotCompile(_) | Fault::NotOnOurHeader(_)
-            )
-        }) {
-            Some(error) => format!("{} ({error})", first_line(&words)),
-            None => first_line(&words).to_owned(),
-        },
-    )
+        .find_map(|line| line.find("error").map(|at| &line[at..]))
 }
 
 /// How to keep the corpus's `file` out of every later run.
 pub(super) fn way_to_ignore(workspace: &Workspace, problem: &Problem, file: &str) -> String {
     let manifest = visible_path(workspace.relative(&problem.package.manifest.path));
-    format!("add `corpus-ignore = [{file:?}]` under [package.metadata.baek] in {manifest}")
+    format!(
+        "list the file as `corpus-ignore = [{file:?}]` under [package.metadata.baek] in {manifest}"
+    )
 }
 
 /// Says that `stress` needs no helper for the problem `id`.

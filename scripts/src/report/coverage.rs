@@ -5,12 +5,12 @@ use super::survey::length;
 use super::text::{count, visible};
 use super::{BOLD, result, warning};
 use crate::draw::{Counted, Reached};
-use crate::helpers::{Helper, Role};
+use crate::helpers::{Helper, Origin, Role};
 use crate::judge::{Jury, OverflowCheck};
 use crate::stress::{Skipped, Survey, Tally};
 
 pub(super) fn coverage(jury: &Jury, survey: &Survey) {
-    if survey.accepted.runs + survey.unchecked.runs == 0 {
+    if !survey.has_new_inputs {
         return;
     }
     let largest = length(survey.most_bytes.0);
@@ -86,7 +86,12 @@ fn answers(jury: &Jury, survey: &Survey) {
 /// Such as `testcases/1/reference.rs and testcases/1/checker.rs`.
 fn judges(jury: &Jury, survey: &Survey) -> String {
     let rulers = [Role::Interactor, Role::Checker].map(|role| jury.helpers.first(role));
-    let rulers = rulers.into_iter().flatten().map(Helper::to_string);
+    // The corpus's checker is asked only about outputs that differ.
+    let rulers = rulers
+        .into_iter()
+        .flatten()
+        .filter(|it| it.origin == Origin::User)
+        .map(Helper::to_string);
     match Vec::from_iter(survey.references.iter().cloned().chain(rulers)) {
         all if all.is_empty() => "the expected outputs".to_owned(),
         all => visible(all.join(" and ")),

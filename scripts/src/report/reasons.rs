@@ -170,6 +170,11 @@ impl fmt::Display for Note {
                 "it rejects the expected output too, so it may be broken"
             ),
             Self::Illegal(objection) => write!(out, "warning: the case is illegal; {objection}"),
+            Self::Unvalidated(cause) => write!(
+                out,
+                "warning: the case was not validated; {}",
+                first_line(cause)
+            ),
             Self::AnsweredBy(reference) => {
                 write!(out, "the expected output is that of {reference}")
             }

@@ -104,8 +104,8 @@ fn passes(survey: &Survey) {
     let [accepted, ran] = [Verdict::Accepted, Verdict::Ran].map(|verdict| styled(verdict, 0));
     let inputs = |runs: usize| count(runs, "generated input");
     result(match (survey.accepted.runs, survey.unchecked.runs) {
-        (0, 0) => format!(
-            "{}: no input could be judged",
+        _ if !survey.has_new_inputs => format!(
+            "{}: no input could be judged, apart from your own cases",
             styled(Verdict::HelperFailed, 0)
         ),
         (0, runs) => format!("{ran} on {}", inputs(runs)),
@@ -138,11 +138,9 @@ fn shrinking(finding: &Finding, shrunk: Shrunk) {
                 SHRINKING_BUDGET.as_secs()
             )
         }
-        Shrunk::Resampled => {
-            "\nIt is the shortest failure seen. Shrinking it takes a generator on testkit, \
-            or a validator on testlib."
-                .to_owned()
-        }
+        Shrunk::Resampled => "\nIt is the shortest failure seen. Shrinking it takes a generator on testkit, or else\n\
+            a validator on testlib that reads it, with a reference that solves it."
+            .to_owned(),
     });
 }
 
@@ -171,15 +169,19 @@ fn grounds(jury: &Jury, finding: &Finding) {
         ));
     }
     let has = |role: Role| finding.rests_on.iter().any(|it| it.role == role);
-    if finding.is_doubtful && has(Role::Validator) && jury.helpers.first(Role::Reference).is_none()
-    {
+    if finding.is_doubtful && has(Role::Validator) && !jury.has_working_reference() {
         result("With no reference, it rests on the validator alone.");
     }
     let check = match finding.is_doubtful {
         true => "The input may lie outside the statement, so compare the two.",
         false => "The corpus can be wrong.",
     };
+    let is_drawn = matches!(&finding.trial, Trial::Call(maker, _) if maker.role == Role::Validator);
     match source.or(files.pop()) {
+        Some(file) if is_drawn && file.starts_with("validator") => result(format_args!(
+            "{check} To set it aside for good,\n  delete the case, copy {file} into testcases/{}, and add the missing rule.",
+            jury.problem.id
+        )),
         Some(file) => result(format_args!(
             "{check} To set it aside for good,\n  delete the case, and {}.",
             way_to_ignore(jury.builder.workspace, &jury.problem, &file)

@@ -23,11 +23,18 @@ pub fn generate_case(
     let builder = Builder::new(workspace)?;
     let jury = jury_of(&builder, problem)?;
     let helpers = &jury.helpers;
-    let Some(maker) = helpers
-        .makers()
-        .find(|it| it.takes_size())
-        .or(helpers.first(Role::Generator))
-    else {
+    let own = helpers.of(Role::Generator).find(|it| it.takes_size());
+    let drawable = || {
+        let validator = jury.validator()?.and(helpers.drawable());
+        let learnt = validator
+            .map(|it| jury.unless_left_out(jury.model(it)))
+            .transpose()?;
+        anyhow::Ok(validator.filter(|_| learnt.flatten().is_some()))
+    };
+    let _bar = Bar::start("Generating");
+    let maker = own.map_or_else(drawable, |own| Ok(Some(own)))?;
+    let Some(maker) = maker.or(helpers.first(Role::Generator)) else {
+        report::corpus::left_out(&jury);
         let starter = stress::offer_starter(problem, Role::Generator)?;
         bail!(
             "problem {} has no generator; write generator.rs, .py, .cpp or .c, starting from {}",
@@ -35,7 +42,7 @@ pub fn generate_case(
             workspace.relative(&starter).display()
         );
     };
-    let (call, _bar) = (maker.call(seed, size, 1), Bar::start("Generating"));
+    let call = maker.call(seed, size, 1);
     let work = || -> Result<(String, Option<String>)> {
         let input = jury.generate(maker, &call)?;
         jury.admit(&input)?;

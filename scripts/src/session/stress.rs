@@ -91,9 +91,7 @@ impl Stress<'_> {
             tell(jury, Hint::CheckerAcceptsNonsense);
         }
         Ok(match conclusion {
-            Conclusion::Passed if survey.accepted.runs + survey.unchecked.runs > 0 => {
-                Status::Success
-            }
+            Conclusion::Passed if survey.has_new_inputs => Status::Success,
             Conclusion::Passed | Conclusion::Broken(..) => Status::Trouble,
             Conclusion::Found(finding) => {
                 let cases = vec![(&finding.case, &finding.judgement)];

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use super::schedule::Plan;
-use super::shrink::{self, EdgeSites, Played, Subject, Tape};
+use super::shrink::{self, EdgeSites, Played, Subject, Tape, TiedSizes};
 use super::{Failure, Progress, Trial};
 use crate::helpers::{Helper, Role};
 use crate::judge::{Ending, Input, Judge, Judgement, Reason, Verdict};
@@ -227,14 +227,14 @@ fn by_validator(likeness: &Likeness, smallest: &mut Smallest) -> Option<Shrunk> 
         .read_into_tape(validator, &smallest.failure.input)
         .ok()??;
     let tape = Tape::parse(&tape)?;
+    let play = |tape: &Tape| jury.play_tape(validator, &tape.to_string()).ok();
+    let sizes = TiedSizes::in_tape(&tape, |tape| matches!(play(tape), Some((_, Some(_)))));
     let edges = EdgeSites::in_tape(&tape);
     let player = |tape: &Tape| {
-        let (tape, input) = jury
-            .play_tape(validator, &edges.split(tape).to_string())
-            .ok()?;
-        Some((edges.joined(Tape::parse(&tape)?), input))
+        let (tape, input) = play(&sizes.restored(&edges.split(tape)))?;
+        Some((edges.joined(sizes.hidden(Tape::parse(&tape)?)), input))
     };
-    let (tape, again) = player(&edges.joined(tape))?;
+    let (tape, again) = player(&edges.joined(sizes.hidden(tape)))?;
     likeness.failure_on(&smallest.failure.trial, again?)?;
     Some(simplify(tape, &player, likeness, smallest))
 }

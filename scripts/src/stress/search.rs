@@ -144,6 +144,15 @@ impl Search<'_, '_> {
         runner.reach.note(index, &input);
         self.survey.add_refusals(&trial, &input);
         if let Reason::Broken(broken) = judgement.reason {
+            // The output was unlike the answer, and may well be wrong.
+            if self
+                .judge
+                .jury
+                .checker()
+                .is_some_and(|it| it.to_string() == broken.culprit)
+            {
+                self.survey.unchecked.add(trial.size(), input.bytes);
+            }
             let shown = broken
                 .shown
                 .is_none()
@@ -183,7 +192,11 @@ impl Search<'_, '_> {
     }
 
     fn take_broken(&mut self, trial: Trial, broken: Broken) -> ControlFlow<Stop> {
-        if broken.is_fatal {
+        if broken.is_fatal && self.best.as_ref().is_some_and(|it| it.is_clear) {
+            // It only keeps a shorter failure from being found.
+            self.survey.add_skipped(trial, broken);
+            return Break(Stop::Found);
+        } else if broken.is_fatal {
             return Break(Stop::Broken(trial, Box::new(broken.into())));
         }
         self.survey.add_skipped(trial, broken);

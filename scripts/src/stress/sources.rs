@@ -52,6 +52,15 @@ impl Trial {
         }
     }
 
+    /// Whether `test` does not try it too.
+    pub(super) fn is_new(&self) -> bool {
+        match self {
+            Self::Stored(_) => false,
+            Self::Fixed(case) => !case.is_sample(),
+            Self::Empty | Self::Call(..) => true,
+        }
+    }
+
     pub fn size(&self) -> Option<u32> {
         self.call()?.size()
     }
@@ -122,17 +131,18 @@ fn fixed_inputs(jury: &Jury) -> Vec<Trial> {
         return vec![Trial::Empty];
     }
     // Only a validator can shrink a stored case, and one from `stress` has been shrunk.
-    let stored = helpers.drawable().and_then(|_| jury.problem.cases().ok());
+    let is_useful = helpers.drawable().is_some() && !helpers.lacks_checker(&jury.problem);
+    let mut stored = jury.problem.cases().unwrap_or_default();
+    stored.retain(|case| is_useful && !case.is_from_stress());
+    let bytes = |case: &Case| case.input.metadata().map_or(0, |file| file.len());
     let stored = stored
         .into_iter()
-        .flatten()
-        .filter(|case| !case.is_from_stress());
-    let by_length = |mut cases: Vec<Case>| {
-        cases.sort_by_cached_key(|case| case.input.metadata().map_or(0, |file| file.len()));
-        cases.into_iter()
-    };
-    let fixed = by_length(helpers.corpus_cases()).map(Trial::Fixed);
-    Vec::from_iter(by_length(stored.collect()).map(Trial::Stored).chain(fixed))
+        .map(|case| (bytes(&case), Trial::Stored(case)));
+    let fixed = helpers.corpus_cases().into_iter();
+    let mut all =
+        Vec::from_iter(stored.chain(fixed.map(|case| (bytes(&case), Trial::Fixed(case)))));
+    all.sort_by_key(|&(bytes, _)| bytes);
+    all.into_iter().map(|(_, trial)| trial).collect()
 }
 
 /// Some generators that take turns, each on a ladder of its own.

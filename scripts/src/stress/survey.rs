@@ -26,6 +26,8 @@ pub struct Survey {
     pub failed_run: (usize, u64),
     /// The inputs whose answers were checked and right.
     pub accepted: Tally,
+    /// Whether it has judged any input that `test` does not.
+    pub has_new_inputs: bool,
     pub first_accepted: Option<Arc<Input>>,
     /// The inputs that ran well, with nothing to check them.
     pub unchecked: Tally,
@@ -107,6 +109,7 @@ impl Survey {
             Verdict::Ran => self.unchecked.add(size, input.bytes),
             _ => {}
         }
+        self.has_new_inputs |= trial.is_new();
         self.valid_so_far += usize::from(matches!(judgement.reason, Reason::ValidSoFar(_)));
         let answer = input.known_answer();
         (self.references).extend(
@@ -211,7 +214,7 @@ impl Survey {
 }
 
 impl Tally {
-    fn add(&mut self, size: Option<u32>, bytes: u64) {
+    pub(super) fn add(&mut self, size: Option<u32>, bytes: u64) {
         (self.runs, self.size, self.bytes) =
             (self.runs + 1, self.size.max(size), self.bytes.max(bytes));
     }

@@ -7,7 +7,7 @@ use super::*;
 #[inline]
 pub fn read_stdin(newest: &Chunk) -> SharedChunk {
     use std::{io, sync::Mutex};
-    static STDIN: Mutex<Option<io::BufReader<Retrying<io::Stdin>>>> = Mutex::new(None);
+    static STDIN: Mutex<Option<io::BufReader<io::Stdin>>> = Mutex::new(None);
 
     let mut stdin = STDIN.lock().unwrap();
     newest.next(stdin.get_or_insert_with(|| buffered(io::stdin())))

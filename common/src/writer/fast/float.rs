@@ -11,7 +11,8 @@ impl Fixed {
         // The magnitude is `mantissa / 2^shift`.
         let mantissa = value.to_bits() & ((1 << 52) - 1) | 1 << 52;
         let shift = 1075 - (value.to_bits() >> 52 & 0x7ff) as i32;
-        if shift < 1 || decimals > 19 {
+        // Before Rust 1.67, `format!` rounds 0.5 up.
+        if shift < 1 || decimals > 19 || (decimals == 0 && value.abs() == 0.5) {
             return None;
         }
         // The product is below 2^117, so any longer shift rounds to zero too.

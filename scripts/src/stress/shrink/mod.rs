@@ -6,6 +6,7 @@ mod elements;
 mod lengths;
 mod numbers;
 mod shrinker;
+mod sizes;
 mod tape;
 #[cfg(test)]
 mod tests;
@@ -13,6 +14,7 @@ mod tests;
 use shrinker::{OutOfTime, Shrinker};
 
 pub use edges::EdgeSites;
+pub use sizes::TiedSizes;
 pub use tape::Tape;
 
 /// What is being shrunk.
