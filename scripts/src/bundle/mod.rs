@@ -9,6 +9,7 @@
 //! 5. `print` re-roots those, and writes them below the program.
 
 mod cache;
+mod load;
 mod outline;
 mod print;
 mod reach;
@@ -309,9 +310,9 @@ impl Bundler<'_> {
         let name = digest::key(&(&graph.key, target));
         let file = cache::folder(self.workspace).join(format!("{name}.outline.json"));
         let mut outline = cache::remembered(&file, graph, inputs, |inputs| {
-            Outline::of_libraries(crates, target, inputs)
+            load::libraries(crates, target, inputs)
         })?;
-        let program = outline.add_crate(crates, target, inputs)?;
+        let program = load::next_crate(&mut outline, crates, target, inputs)?;
         Ok((outline, program))
     }
 

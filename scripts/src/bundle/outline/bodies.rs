@@ -241,5 +241,5 @@ fn outermost_names(keyword: &Cursor) -> Vec<String> {
 }
 
 fn may_be_called(word: &Cursor) -> bool {
-    word.within.arguments || word.macro_arguments().is_some()
+    word.within.may_be_arguments || word.macro_arguments().is_some()
 }

@@ -10,7 +10,7 @@ use syn::{Attribute, ForeignItem, Ident, ImplItem, Item, TraitItem, Visibility};
 use super::bodies::{Body, is_for_the_linker};
 use super::headers::{Header, Type};
 use super::loader::{Loader, Site};
-use super::{Kind, Stays};
+use super::{Kind, MacroUse, Stays};
 use crate::bundle::settle::anchor;
 use crate::bundle::syntax::{self, Cursor, imports};
 
@@ -68,17 +68,27 @@ impl Loader<'_> {
             return Ok(());
         }
         let first = self.outline.nodes.len();
-        let (kind, name) = match item {
+        match item {
             Item::Use(item) => {
                 self.load_import(site, item, &head);
                 self.note_lines(site, first, tokens);
-                return Ok(());
             }
             Item::Macro(item) => {
                 self.load_macro(site, item, &head)?;
                 self.note_lines(site, first, tokens);
-                return Ok(());
             }
+            item => {
+                let (kind, name) = self.kind_and_name(item, &head);
+                let inside = self.load_piece(site, kind, name, tokens, &head)?;
+                self.load_contents(&inside, item)?;
+            }
+        }
+        self.note_conditions(site, first, &head.attributes);
+        Ok(())
+    }
+
+    fn kind_and_name<'i>(&self, item: &'i Item, head: &Head) -> (Kind, Option<&'i Ident>) {
+        match item {
             Item::Const(item) => (Kind::Constant, Some(&item.ident)),
             Item::Static(item) => (Kind::Value, Some(&item.ident)),
             Item::Fn(item) => (Kind::Value, Some(&item.sig.ident)),
@@ -111,8 +121,8 @@ impl Loader<'_> {
             Item::Impl(item) => (Kind::Impl(Header::of(item)), None),
             Item::ExternCrate(item) => {
                 let kind = Kind::ExternCrate {
-                    path: vec![self.crate_path(&item.ident)],
-                    uses_macros: head.has("macro_use"),
+                    target: self.crate_path(&item.ident),
+                    macros: macro_use(&head.attributes),
                 };
                 (
                     kind,
@@ -126,9 +136,7 @@ impl Loader<'_> {
                 None,
             ),
             _ => (Kind::Opaque, None),
-        };
-        let inside = self.load_piece(site, kind, name, tokens, &head)?;
-        self.load_contents(&inside, item)
+        }
     }
 
     /// Adds an item or a member, and returns the site inside it.
@@ -205,6 +213,7 @@ impl Loader<'_> {
         let head = Head::of(&tokens);
         if !self.is_disabled(&head.attributes) {
             let inside = self.load_piece(site, kind, name, tokens, &head)?;
+            self.note_conditions(site, inside.parent, &head.attributes);
             self.load_body(&inside, visit);
         }
         Ok(())
@@ -233,7 +242,7 @@ impl Loader<'_> {
         match self.settler.krate().externs.get(&syntax::name(name)) {
             Some(&id) => anchor(id),
             None if name == "self" => anchor(self.settler.id),
-            None => "std".to_owned(),
+            None => syntax::name(name),
         }
     }
 }
@@ -246,6 +255,21 @@ fn without_members(tokens: TokenStream, attributes: &[Attribute]) -> TokenStream
         .iter()
         .filter(|attribute| matches!(attribute.style, syn::AttrStyle::Inner(_)));
     quote!(#(#header)* { #(#inner)* })
+}
+
+/// What all the `#[macro_use]` among `attributes` take together.
+fn macro_use(attributes: &[Attribute]) -> MacroUse {
+    let mut names = Vec::new();
+    for attribute in attributes
+        .iter()
+        .filter(|it| it.path().is_ident("macro_use"))
+    {
+        let Ok(list) = attribute.meta.require_list() else {
+            return MacroUse::All;
+        };
+        names.extend(syntax::find_all(list.tokens.clone(), |it| it.word()));
+    }
+    MacroUse::Only(names)
 }
 
 fn links_natively(attribute: &Attribute) -> bool {

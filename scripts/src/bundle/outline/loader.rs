@@ -7,7 +7,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Attribute, Visibility};
 
-use super::{Kind, Node, NodeId, Outline, Program, Stays};
+use super::{Corrections, Guess, Kind, Node, NodeId, Outline, Program, Stays};
 use crate::bundle::settle::{Folders, Settler, anchored_crate};
 use crate::bundle::syntax;
 
@@ -22,6 +22,8 @@ pub struct Loader<'a> {
     pub settler: Settler<'a>,
     /// The `macro_rules!` that the current place in the source can see, the latest last.
     pub macros_in_scope: Vec<NodeId>,
+    pub corrections: &'a Corrections,
+    pub guesses: Vec<Guess>,
     /// How many tokens the crate's macro calls have expanded to.
     pub expanded_tokens: usize,
     pub written_out_calls: usize,
@@ -44,12 +46,18 @@ pub struct Site {
 }
 
 impl<'a> Loader<'a> {
-    pub fn load(outline: &'a mut Outline, settler: Settler<'a>) -> Result<Program> {
+    pub fn load(
+        outline: &'a mut Outline,
+        settler: Settler<'a>,
+        corrections: &'a Corrections,
+    ) -> Result<(Program, Vec<Guess>)> {
         let entry = settler.krate().entry.clone();
         let mut loader = Self {
             outline,
             settler,
             macros_in_scope: Vec::new(),
+            corrections,
+            guesses: Vec::new(),
             expanded_tokens: 0,
             written_out_calls: 0,
             body_calls: Vec::new(),
@@ -70,7 +78,7 @@ impl<'a> Loader<'a> {
         } else {
             loader.load_library(&site, &entry)?;
         }
-        Ok(loader.program)
+        Ok((loader.program, loader.guesses))
     }
 
     fn load_library(&mut self, root: &Site, entry: &Path) -> Result<()> {
@@ -144,6 +152,7 @@ impl<'a> Loader<'a> {
             children: Vec::new(),
             private_to: None,
             is_implied: site.is_implied,
+            is_conditional: false,
             stays: Stays::Never,
             file: site.file,
             line: site.call_line.unwrap_or(line),
@@ -199,6 +208,15 @@ impl<'a> Loader<'a> {
         attributes
             .iter()
             .any(|attribute| self.settler.cfg.disables(attribute))
+    }
+
+    /// Marks what an item with `attributes` has added to the module of `site`, from `first` on.
+    pub fn note_conditions(&mut self, site: &Site, first: NodeId, attributes: &[Attribute]) {
+        if attributes.iter().any(|it| it.path().is_ident("cfg")) {
+            for node in &mut self.outline.nodes[first..] {
+                node.is_conditional |= node.module == site.module;
+            }
+        }
     }
 
     /// The module that `visibility` confines an item of `site` to.

@@ -12,10 +12,10 @@ use syn::visit::Visit;
 use syn::{Item, ItemMacro};
 
 use super::expand::{self, Expansion};
+use super::guesses::{Guess, MacroText};
 use super::items::Head;
 use super::loader::{Loader, Site};
-use super::{Kind, Node, NodeId, Outline, Stays};
-use crate::bundle::settle::anchored_crate;
+use super::{Kind, NodeId, Outline, Stays};
 use crate::bundle::syntax::{self, Cursor, walk};
 use crate::workspace::Edition;
 
@@ -27,8 +27,6 @@ const CRATE_LIMIT: usize = 5_000_000;
 pub struct Definition {
     rules: TokenStream,
     edition: Edition,
-    /// Its node, if it was found by its name alone.
-    guess: Option<NodeId>,
 }
 
 impl Definition {
@@ -66,16 +64,16 @@ impl Loader<'_> {
             self.settler.is_program || !attribute.path().is_ident("macro_export")
         });
         self.macros_in_scope.push(self.outline.nodes.len());
-        let kind = Kind::Macro {
-            is_exported: head.has("macro_export"),
-        };
+        let is_exported = head.has("macro_export");
+        let root = self.outline.roots[self.settler.id];
         self.add(
             site,
-            kind,
+            Kind::Macro { is_exported },
             syntax::name(name),
             syntax::in_lines(item.to_token_stream()),
             head.line,
-        );
+        )
+        .private_to = (!is_exported).then_some(root);
         Ok(())
     }
 
@@ -87,8 +85,16 @@ impl Loader<'_> {
             self.outline.files[site.file].display(),
             site.call_line.unwrap_or(line)
         );
-        let Some(definition) = self.definition(&path) else {
-            if path.last().is_some_and(|name| name == "thread_local") {
+        let is_textual = self.in_textual_scope(&path).next().is_some();
+        if !is_textual {
+            self.guesses.push(Guess {
+                call: self.outline.nodes.len(),
+                definition: self.guess(site.module, &path),
+                path: path.clone(),
+            });
+        }
+        let Some(definition) = self.definition(site.module, &path) else {
+            if !is_textual && path.last().is_some_and(|name| name == "thread_local") {
                 return self.load_thread_local(site, item, text, line);
             }
             return self.load_opaque(site, text, line);
@@ -117,19 +123,10 @@ impl Loader<'_> {
         };
         let is_library = !self.settler.is_program;
         if is_library && needs_bundling {
-            self.check_written_out(&definition.rules, tokens.clone())
+            self.check_written_out(site, &definition.rules, tokens.clone())
                 .with_context(|| place.clone())?;
         }
-        self.add(
-            site,
-            Kind::Call {
-                path,
-                guess: definition.guess,
-            },
-            String::new(),
-            text,
-            line,
-        );
+        self.add(site, Kind::Call { path }, String::new(), text, line);
         let mut inside = self.inside_last(site)?;
         inside.call_line.get_or_insert(line);
         inside.is_implied = true;
@@ -138,7 +135,7 @@ impl Loader<'_> {
         // A call that is written out can only be printed if those around it are too.
         let holds_written_out_call = self.written_out_calls > written_out_before;
         if holds_written_out_call && !needs_bundling {
-            self.check_written_out(&definition.rules, tokens)
+            self.check_written_out(site, &definition.rules, tokens)
                 .context(place)?;
         }
         if is_library && (needs_bundling || holds_written_out_call) {
@@ -189,48 +186,36 @@ impl Loader<'_> {
         syntax::check_nesting(expansion)
     }
 
-    /// The macro that `path` names: the one in textual scope, or else the only one of its name.
-    pub fn definition(&self, path: &[String]) -> Option<Definition> {
-        let name = path.last()?;
-        let is_named = |id: &NodeId| self.outline[*id].name == *name;
-        let mut in_scope = self
-            .macros_in_scope
-            .iter()
-            .copied()
-            .rev()
-            .filter(is_named)
-            .filter(|_| path.len() == 1);
-        let (id, guess) = match in_scope.next() {
-            Some(id) => (id, None),
-            None => self.only_macro_called(path).map(|id| (id, Some(id)))?,
+    /// The macro that `path` names in `module`, at the place that the loader has come to.
+    pub fn definition(&self, module: NodeId, path: &[String]) -> Option<Definition> {
+        let mut in_scope = self.in_textual_scope(path);
+        let Some(id) = in_scope.next() else {
+            return self.parsed(&self.guess(module, path)?);
         };
-        let node = &self.outline[id];
-        let item: ItemMacro = syn::parse2(syntax::tokens_of(&node.text)).ok()?;
         // Where a `cfg` is left to the compiler, so is the choice between two definitions.
-        let rules = if in_scope.next().is_some() && !self.outline.conditions(id).is_empty() {
-            TokenStream::new()
-        } else {
-            item.mac.tokens
-        };
-        Some(Definition {
-            rules,
-            edition: self.settler.crates[node.krate].edition,
-            guess,
-        })
+        if in_scope.next().is_some() && !self.outline.conditions(id).is_empty() {
+            return None;
+        }
+        self.parsed(&MacroText::of(&self.outline[id]))
     }
 
-    fn only_macro_called(&self, path: &[String]) -> Option<NodeId> {
-        let owner = anchored_crate(&path[0])
-            .or_else(|| self.settler.krate().externs.get(&path[0]).copied());
-        let is_candidate = |node: &Node| match node.kind {
-            Kind::Macro { is_exported } if Some(&node.name) == path.last() => {
-                node.krate == owner.unwrap_or(self.settler.id) || (owner.is_none() && is_exported)
-            }
-            _ => false,
-        };
-        let mut candidates =
-            (0..self.outline.nodes.len()).filter(|&id| is_candidate(&self.outline[id]));
-        candidates.next().filter(|_| candidates.next().is_none())
+    /// The macros in textual scope that `path` may name, the latest first.
+    fn in_textual_scope(&self, path: &[String]) -> impl Iterator<Item = NodeId> {
+        let in_scope = self.macros_in_scope.iter().copied().rev();
+        in_scope.filter(move |&id| matches!(path, [name] if self.outline[id].name == *name))
+    }
+
+    fn guess(&self, module: NodeId, path: &[String]) -> Option<MacroText> {
+        let krate = self.settler.krate();
+        self.corrections.guess(self.outline, krate, module, path)
+    }
+
+    fn parsed(&self, definition: &MacroText) -> Option<Definition> {
+        let item: ItemMacro = syn::parse2(syntax::tokens_of(&definition.text)).ok()?;
+        Some(Definition {
+            rules: item.mac.tokens,
+            edition: self.settler.crates[definition.krate].edition,
+        })
     }
 
     /// Records only the names of a procedural macro crate, so that a use of one can be refused.

@@ -5,6 +5,7 @@
 
 mod bodies;
 mod expand;
+mod guesses;
 pub mod headers;
 mod items;
 mod loader;
@@ -12,7 +13,6 @@ mod macros;
 mod modules;
 mod written_out;
 
-use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::ops::{Index, Range};
 use std::path::PathBuf;
@@ -20,12 +20,12 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+pub use self::guesses::{Corrections, Guess};
+
 use self::headers::{Header, Type};
-use super::cache::Inputs;
-use super::resolve::{Crate, CrateId};
-use super::settle::{Cfg, Differences, Settler};
+use super::resolve::CrateId;
+use super::settle::Settler;
 use super::syntax::Path;
-use super::{Target, refusal};
 
 /// A node's place in its [`Outline`].
 pub type NodeId = usize;
@@ -60,6 +60,8 @@ pub struct Node {
     pub private_to: Option<NodeId>,
     /// Its parent's text makes it, as a macro call does, so the two stay or go together.
     pub is_implied: bool,
+    /// It has a `cfg` that is left to the compiler, or comes from a macro call that has one.
+    pub is_conditional: bool,
     pub stays: Stays,
     /// An index into [`Outline::files`].
     pub file: usize,
@@ -104,8 +106,9 @@ pub enum Kind {
         is_glob: bool,
     },
     ExternCrate {
-        path: Path,
-        uses_macros: bool,
+        /// A dependency's anchor, or the name of a standard crate.
+        target: String,
+        macros: MacroUse,
     },
     /// An `extern` block, whose children are what it declares.
     ExternBlock {
@@ -118,8 +121,6 @@ pub enum Kind {
     /// A macro call, whose children are what it expands to.
     Call {
         path: Path,
-        /// The macro that it was expanded with, if that was found by its name alone.
-        guess: Option<NodeId>,
     },
     /// A call of the standard `thread_local!`, whose children are its statics.
     ThreadLocal,
@@ -127,12 +128,29 @@ pub enum Kind {
     Opaque,
 }
 
+/// The macros that `#[macro_use]` takes from a crate.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum MacroUse {
+    All,
+    /// The list is empty if there is no such attribute.
+    Only(Vec<String>),
+}
+
+impl MacroUse {
+    pub fn includes(&self, name: &str) -> bool {
+        match self {
+            Self::All => true,
+            Self::Only(names) => names.iter().any(|listed| listed == name),
+        }
+    }
+}
+
 /// The user's program, settled: all of it is kept, as it was written.
 #[derive(Debug, Default)]
 pub struct Program {
     pub text: String,
-    /// The inline modules, each with the place of its closing brace.
-    pub inline_modules: Vec<(NodeId, usize)>,
+    /// The inline modules, each with the place between its braces. An outer one comes first.
+    pub inline_modules: Vec<(NodeId, Range<usize>)>,
     /// The modules in files of their own, each with the place of its declaration.
     pub file_modules: Vec<(NodeId, Range<usize>)>,
 }
@@ -146,59 +164,25 @@ impl Index<NodeId> for Outline {
 }
 
 impl Outline {
-    /// Outlines all of `crates` but the last, which is the program.
-    pub fn of_libraries(crates: &[Crate], target: Target, inputs: &mut Inputs) -> Result<Self> {
-        let mut outline = Self::default();
-        for id in 0..crates.len() - 1 {
-            let added = outline.add_crate(crates, target, inputs);
-            added.map_err(|error| refusal::of_library(crates, id, error))?;
-        }
-        Ok(outline)
+    /// Adds the crate of `settler`. What it returns beside the program is still to be checked.
+    pub fn add_crate<'a>(
+        &'a mut self,
+        settler: Settler<'a>,
+        corrections: &'a Corrections,
+    ) -> Result<(Program, Vec<Guess>)> {
+        loader::Loader::load(self, settler, corrections)
     }
 
-    /// Adds the next of `crates`.
-    pub fn add_crate(
-        &mut self,
-        crates: &[Crate],
-        target: Target,
-        inputs: &mut Inputs,
-    ) -> Result<Program> {
-        let (id, first_node) = (self.roots.len(), self.nodes.len());
-        let mut load = |outline: &mut Self, open: Differences| {
-            let settler = Settler {
-                crates,
-                id,
-                is_program: id + 1 == crates.len(),
-                cfg: Cfg {
-                    own: &crates[id].cfgs,
-                    profile: target.profile,
-                    open,
-                },
-                edition: target.edition,
-                inputs: RefCell::new(inputs),
-            };
-            loader::Loader::load(outline, settler)
-        };
-        let program = load(self, Differences::default())?;
-        let differences = match crates[id].is_local {
-            true => target.own,
-            false => target.published,
-        };
-        if differences == Differences::default() {
-            return Ok(program);
+    pub fn remove_last_crate(&mut self) {
+        if let Some(root) = self.roots.pop() {
+            self.nodes.truncate(root);
+            self.without_std.remove(&self.roots.len());
         }
-        // Code for the judge's processor or system must not stop the bundle from compiling elsewhere.
-        let code: String = self.nodes[first_node..]
-            .iter()
-            .map(|node| node.code() + "\n")
-            .collect();
-        let open = differences.affecting(&code);
-        if open == Differences::default() {
-            return Ok(program);
-        }
-        self.nodes.truncate(first_node);
-        self.roots.truncate(id);
-        load(self, open)
+    }
+
+    pub fn code_of_last_crate(&self) -> String {
+        let nodes = self.nodes[self.roots[self.program()]..].iter();
+        nodes.map(|node| node.code() + "\n").collect()
     }
 
     /// The last crate.
@@ -209,6 +193,19 @@ impl Outline {
     /// `id`, its parent, and so on up to its crate's root.
     pub fn ancestors(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
         std::iter::successors(Some(id), |&id| self[id].parent)
+    }
+
+    /// Whether `inner` is `outer`, or lies in it.
+    pub fn encloses(&self, outer: NodeId, inner: NodeId) -> bool {
+        self.ancestors(inner).any(|id| id == outer)
+    }
+
+    /// The names of the modules from its crate's root down to `module`.
+    pub fn path_of(&self, module: NodeId) -> Path {
+        let names = self.ancestors(module).map(|id| self[id].name.clone());
+        let mut path = Vec::from_iter(names.filter(|name| !name.is_empty()));
+        path.reverse();
+        path
     }
 
     /// `file:line`.

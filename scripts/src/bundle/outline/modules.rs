@@ -44,6 +44,7 @@ impl Loader<'_> {
             line,
         )
         .private_to = private_to;
+        self.note_conditions(site, id, &attributes);
         let inside = Site {
             module: id,
             ..self.inside_last(site)?
@@ -53,9 +54,9 @@ impl Loader<'_> {
 
         if let Some((brace, items)) = &item.content {
             if is_in_program_file {
-                self.program
-                    .inline_modules
-                    .push((id, brace.span.close().byte_range().start));
+                let (open, close) = (brace.span.open(), brace.span.close());
+                let contents = open.byte_range().end..close.byte_range().start;
+                self.program.inline_modules.push((id, contents));
             }
             let folders = site.folders.in_module(item);
             self.load_items(&Site { folders, ..inside }, items)?;

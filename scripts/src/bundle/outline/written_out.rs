@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use proc_macro2::{Delimiter, TokenStream};
 use syn::visit::{self, Visit};
 
-use super::loader::Loader;
+use super::loader::{Loader, Site};
 use super::{Kind, NodeId};
 use crate::bundle::syntax::pattern::Any::{Group, Name};
 use crate::bundle::syntax::pattern::{MODULE_FILE, NEXT_SEGMENT, Optional, Repeated};
@@ -48,14 +48,19 @@ impl Loader<'_> {
 
     /// Text keeps neither hygiene nor the seal on a parsed fragment. Refuses an `expansion` of a
     /// macro with these `rules` that depends on either.
-    pub fn check_written_out(&self, rules: &TokenStream, expansion: TokenStream) -> Result<()> {
+    pub fn check_written_out(
+        &self,
+        site: &Site,
+        rules: &TokenStream,
+        expansion: TokenStream,
+    ) -> Result<()> {
         if let Some(name) = clashing_variable(rules, expansion.clone()) {
             bail!(
                 "this call must be written out, and then `{name}` in it would meet the macro's own; rename one"
             );
         }
         if let Some(name) =
-            syntax::find_all(expansion, |cursor| self.call_that_needs_seals(cursor)).first()
+            syntax::find_all(expansion, |cursor| self.call_that_needs_seals(site, cursor)).first()
         {
             bail!(
                 "this call must be written out, and then `{name}!` in it would match another rule; \
@@ -66,7 +71,7 @@ impl Loader<'_> {
     }
 
     /// The name of the macro that is called here, if its arguments as text would choose another rule.
-    fn call_that_needs_seals(&self, cursor: &Cursor) -> Option<String> {
+    fn call_that_needs_seals(&self, site: &Site, cursor: &Cursor) -> Option<String> {
         let arguments = cursor
             .after((Name, Repeated(NEXT_SEGMENT), "!"))?
             .group()?
@@ -77,7 +82,7 @@ impl Loader<'_> {
             return None;
         }
         let mut path = cursor.path();
-        let definition = self.definition(&path)?;
+        let definition = self.definition(site.module, &path)?;
         let as_text = syntax::tokens_of(&syntax::spaced(arguments.clone()));
         (definition.expand(arguments)?.rule != definition.expand(as_text)?.rule)
             .then(|| path.pop())?

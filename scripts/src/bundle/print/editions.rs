@@ -5,7 +5,7 @@ use anyhow::Result;
 
 use super::Printer;
 use crate::bundle::outline::{Kind, NodeId};
-use crate::bundle::reach::names::{Meaning, Scope, TYPES};
+use crate::bundle::reach::names::{Meaning, Scope, TYPES, outside};
 use crate::bundle::reach::standard;
 use crate::bundle::resolve::CrateId;
 use crate::bundle::syntax::pattern::Any::Name;
@@ -26,13 +26,20 @@ impl Printer<'_> {
         }
     }
 
-    /// The import that gives a module of `krate` the prelude that it had.
-    pub(super) fn edition_prelude(&self, krate: CrateId) -> &'static str {
-        if self.edition() < Rust2021 && self.crates[krate].edition >= Rust2021 {
-            "use std::prelude::rust_2021::*; "
-        } else {
-            ""
-        }
+    /// The paths of the traits that `krate` had in its prelude, and that the bundle has not.
+    fn added_to_prelude(&self, krate: CrateId) -> impl Iterator<Item = &'static str> {
+        outside::added_to_prelude(self.edition(), self.crates[krate].edition)
+    }
+
+    /// The imports that give a module of `krate` the methods of those traits. Without a name, they
+    /// collide with nothing.
+    pub(super) fn edition_prelude(&self, krate: CrateId) -> String {
+        let paths = self
+            .added_to_prelude(krate)
+            .filter(|path| !path.starts_with("future"));
+        paths
+            .map(|path| format!("use ::std::{path} as _; "))
+            .collect()
     }
 
     /// `text`, which belongs to the node `id`, with `dyn` before each trait that is used as a type.
@@ -67,10 +74,10 @@ impl Printer<'_> {
 
     fn is_trait(&self, module: NodeId, path: &[String]) -> bool {
         let found = self.names.resolve(&Scope::of(module), path, TYPES);
-        if found.meanings.is_empty() {
+        if found.known().next().is_none() {
             return path == ["Iterator"];
         }
-        found.meanings.iter().all(|meaning| match meaning {
+        found.known().all(|meaning| match meaning {
             Meaning::Item(item) => matches!(self.outline[*item].kind, Kind::Trait),
             Meaning::Outside(path) => standard::is_object_trait(path),
             Meaning::Variant(_) | Meaning::Unknown => false,

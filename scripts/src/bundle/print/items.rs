@@ -1,11 +1,11 @@
 //! Puts the kept nodes of a module back together, as unformatted source.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 
 use super::Printer;
 use crate::bundle::outline::{Kind, NodeId};
-use crate::bundle::reach::names::Borrowed;
-
 use crate::bundle::syntax::{self, Edit, escaped, imports};
 
 /// `use warn;` would be ambiguous between a macro and the built-in attribute.
@@ -68,15 +68,9 @@ impl Printer<'_> {
     }
 
     fn module_contents(&self, id: NodeId) -> Result<String> {
-        let (node, children) = (&self.outline[id], self.children(id)?);
-        let macros = if node.parent.is_none() {
-            self.standard_macros()
-        } else {
-            String::new()
-        };
-        Ok(macros
-            + self.edition_prelude(node.krate)
-            + &self.borrowed_imports(id)
+        let children = self.children(id)?;
+        Ok(self.edition_prelude(self.outline[id].krate)
+            + &self.added_items(id, &children).join(" ")
             + &self.exports(id)
             + &children)
     }
@@ -97,23 +91,31 @@ impl Printer<'_> {
         let runs = children.chunk_by(|first, second| {
             shared_start(first).is_some_and(|start| Some(start) == shared_start(second))
         });
-        runs.map(|run| match shared_start(&run[0]) {
-            Some(start) => {
-                let names: Vec<String> = run
-                    .iter()
-                    .filter_map(|&child| Some(self.import(child)?.1))
-                    .collect();
-                let is_plain = names.len() == 1 && !names[0].starts_with("self");
-                let names = if is_plain {
-                    names.concat()
-                } else {
-                    format!("{{{}}}", names.join(", "))
-                };
-                Ok(self.rerooted(run[0], &format!("{start}{names};"))? + " ")
+        let (mut text, mut in_scope) = (String::new(), HashSet::new());
+        for run in runs {
+            let macros = run.iter().flat_map(|&child| self.uncovering_macros(child));
+            text.extend(macros.filter(|definition| in_scope.insert(definition.clone())));
+            text += &match shared_start(&run[0]) {
+                Some(start) => self.imports(run, &start)?,
+                None => self.item(run[0])?,
+            };
+            text += " ";
+            // A module may pass its own uncovering macros on.
+            if matches!(self.outline[run[0]].kind, Kind::Module) {
+                in_scope.clear();
             }
-            None => Ok(self.item(run[0])? + " "),
-        })
-        .collect()
+        }
+        Ok(text)
+    }
+
+    /// The imports `run` as one `use`, which begins with `start`.
+    fn imports(&self, run: &[NodeId], start: &str) -> Result<String> {
+        let names = Vec::from_iter(run.iter().filter_map(|&id| Some(self.import(id)?.1)));
+        let names = match &names[..] {
+            [name] if !name.starts_with("self") => name.clone(),
+            _ => format!("{{{}}}", names.join(", ")),
+        };
+        self.rerooted(run[0], &format!("{start}{names};"))
     }
 
     /// An import's source, in two parts: what its neighbours may share, and what is its own.
@@ -123,57 +125,7 @@ impl Printer<'_> {
             return None;
         };
         let (prefix, own) = imports::split(path, &node.name);
-        // A macro that is not `#[macro_export]` cannot be imported as `pub`.
-        let is_macro = self
-            .names
-            .imported(id)
-            .items()
-            .any(|item| self.is_exported(item));
-        let start = match node.text.strip_suffix("pub") {
-            Some(attributes) if is_macro => format!("{attributes} pub(in crate)"),
-            _ => node.text.clone(),
-        };
-        Some((format!("{start} use {prefix}"), own))
-    }
-
-    /// The imports that stand in for the preludes that `module` saw in its own crate.
-    pub(super) fn borrowed_imports(&self, module: NodeId) -> String {
-        let is_root = module == self.outline.roots[self.outline.program()];
-        let import = |Borrowed { name, source, .. }: &Borrowed| {
-            let node = &self.outline[*source];
-            let root = self.root_path(node.krate);
-            let path = match node.kind {
-                Kind::Module if is_root && self.modules[node.krate] == *name => return None,
-                Kind::Module => root,
-                Kind::Macro { .. } => format!(
-                    "{root}::{}::{}",
-                    self.export_module(*source),
-                    escaped(&node.name)
-                ),
-                _ => format!("{root}::{}", escaped(&node.name)),
-            };
-            let rename = if path.ends_with(&format!("::{name}")) {
-                String::new()
-            } else {
-                format!(" as {}", escaped(name))
-            };
-            let is_program = self.outline[module].krate == self.outline.program();
-            Some(format!(
-                "{}{}use {path}{rename}; ",
-                self.outline.conditions(*source),
-                if is_program {
-                    "#[allow(unused_imports)] "
-                } else {
-                    ""
-                }
-            ))
-        };
-        self.reach
-            .borrowed
-            .iter()
-            .filter(|borrowed| borrowed.module == module)
-            .filter_map(import)
-            .collect()
+        Some((format!("{} use {prefix}", node.text), own))
     }
 
     /// The imports that hand each exported macro below `module` up to the library's root.
@@ -210,7 +162,7 @@ impl Printer<'_> {
         self.exported.contains(&id)
     }
 
-    fn export_module(&self, id: NodeId) -> String {
+    pub(super) fn export_module(&self, id: NodeId) -> String {
         format!("__export_{}", self.outline[id].name)
     }
 }

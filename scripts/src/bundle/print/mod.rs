@@ -5,8 +5,10 @@ mod editions;
 mod fastout;
 pub mod firewall;
 mod format;
+mod imports;
 mod items;
 mod minify;
+mod preludes;
 mod program;
 mod quoting;
 mod reroot;
@@ -19,9 +21,9 @@ use anyhow::Result;
 use self::quoting::Quoting;
 use super::outline::{Kind, NodeId, Outline, Program};
 use super::reach::Reach;
-use super::reach::names::{ANY, Names, Scope};
+use super::reach::names::{ANY, Names, Scope, each};
 use super::resolve::{Crate, CrateId};
-use super::syntax::{self, imports};
+use super::syntax;
 use super::{Bundle, Part};
 
 /// A module with one of these names would hide something from the program.
@@ -41,8 +43,6 @@ pub struct Printer<'a> {
     /// The kept macros that libraries export.
     exported: Vec<NodeId>,
     quoting: Quoting,
-    /// The names of the macros that kept code in libraries calls.
-    called_macros: HashSet<String>,
     /// What the user should know about the code that is printed.
     pub warnings: Vec<String>,
 }
@@ -61,11 +61,9 @@ impl<'a> Printer<'a> {
             .map(|id| (id, syntax::tokens_of(&outline[id].text)))
             .collect();
         let quoting = Quoting::of(code.iter().map(|(_, tokens)| tokens.clone()));
-        let in_libraries = || {
-            code.iter()
-                .filter(|(id, _)| outline[*id].krate != outline.program())
-        };
-        let in_own_libraries = in_libraries().filter(|(id, _)| crates[outline[*id].krate].is_local);
+        let in_own_libraries = code.iter().filter(|(id, _)| {
+            outline[*id].krate != outline.program() && crates[outline[*id].krate].is_local
+        });
         let warnings = in_own_libraries.filter_map(|(id, tokens)| {
             Some(format!(
                 "{}: `{}!` may make text of a path that the bundle changes; import the name, and leave out `crate::`",
@@ -80,9 +78,6 @@ impl<'a> Printer<'a> {
             reach,
             modules: module_names(names, crates),
             exported,
-            called_macros: in_libraries()
-                .flat_map(|(_, tokens)| syntax::called_macros(tokens.clone()))
-                .collect(),
             warnings: warnings.collect(),
             quoting,
         }
@@ -104,7 +99,7 @@ impl<'a> Printer<'a> {
             } else {
                 "\n// Libraries, without the parts that the solution does not use.\n"
             };
-            text += &self.root_imports();
+            text += &self.root_additions(&text);
         }
 
         let lints = program::denied_lints(&program.text) + self.edition_lints();
@@ -173,7 +168,8 @@ impl<'a> Printer<'a> {
         if !owners.any(|&owner| owner == krate) {
             return text;
         }
-        let text = imports::without(&text, |leaf| idle_imports.contains(&(krate, leaf.clone())));
+        let text =
+            syntax::imports::without(&text, |leaf| idle_imports.contains(&(krate, leaf.clone())));
         fastout::expanded(&text, |path| fastout.contains(&(krate, path)))
     }
 }
@@ -197,10 +193,8 @@ fn module_names(names: &Names, crates: &[Crate]) -> Vec<String> {
             externs.get(name).is_none_or(|&direct| direct == id)
                 && !RESERVED_NAMES.contains(&name.as_str())
                 && syntax::escaped(name) == *name
-                && names
-                    .inside(root, name, ANY, &Scope::of(root))
-                    .meanings
-                    .is_empty()
+                && each(ANY)
+                    .all(|space| names.inside(root, name, space, &Scope::of(root)).is_empty())
                 && taken.insert(name.clone())
         };
         candidates.find(is_free).unwrap_or_default()

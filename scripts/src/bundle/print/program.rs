@@ -5,22 +5,12 @@ use proc_macro2::Delimiter;
 
 use super::Printer;
 use crate::bundle::outline::{NodeId, Program};
+use crate::bundle::reach::names::Scope;
 use crate::bundle::syntax::{self, Cursor, Edit};
 
 impl Printer<'_> {
     pub(super) fn program(&self, program: &Program) -> Result<String> {
-        let mut edits = Vec::new();
-        for (module, closing_brace) in &program.inline_modules {
-            edits.push(Edit::insert(*closing_brace, self.borrowed_imports(*module)));
-        }
-        for (module, declaration) in &program.file_modules {
-            edits.push(Edit::replace(
-                declaration.clone(),
-                syntax::one_line(syntax::lex(&self.item(*module)?)?),
-            ));
-        }
-        let text =
-            self.without_proc_macros(self.outline.program(), syntax::apply(&program.text, edits));
+        let text = self.without_proc_macros(self.outline.program(), self.with_modules(program)?);
         let has_libraries = !self.libraries().is_empty();
         let links_std =
             self.reach.linked.iter().any(|id| {
@@ -38,19 +28,60 @@ impl Printer<'_> {
             {
                 return Some(Edit::remove(attribute));
             }
-            self.reroot(self.root(), cursor)
+            self.reroot(self.program_root(), cursor)
         };
         // Text that does not lex goes to the compiler as it is.
         let text = syntax::rewrite(&text, rule).unwrap_or(text);
         Ok(text.trim_end().to_owned() + "\n")
     }
 
-    /// The imports that the program's root is given. They go below it, so that no line moves.
-    pub(super) fn root_imports(&self) -> String {
-        self.borrowed_imports(self.root()).replace("; ", ";\n")
+    /// The program's text with its module files in it, and with what its modules are given.
+    fn with_modules(&self, program: &Program) -> Result<String> {
+        let scope_at = |cursor: &Cursor| {
+            let mut modules = program.inline_modules.iter();
+            let innermost = modules.rfind(|(_, contents)| contents.contains(&cursor.bytes().start));
+            let module = innermost.map_or(self.program_root(), |(module, _)| *module);
+            let mut nodes = module + 1..self.outline.nodes.len();
+            let is_here = |id: NodeId| self.outline[id].module == module && self.is_at(id, cursor);
+            let node = nodes.rfind(|&id| is_here(id)).unwrap_or(module);
+            Scope {
+                node,
+                ..Scope::of(module)
+            }
+        };
+        let mut edits = self.import_edits(&program.text, scope_at);
+        edits.extend(self.inner_module_edits(&program.text, |cursor, id| self.is_at(id, cursor)));
+        for (module, declaration) in &program.file_modules {
+            edits.push(Edit::replace(
+                declaration.clone(),
+                syntax::one_line(syntax::lex(&self.item(*module)?)?),
+            ));
+        }
+        let edited = syntax::apply(&program.text, edits.clone());
+        for (module, contents) in &program.inline_modules {
+            let items = self.added_items(*module, &edited).into_iter();
+            edits.extend(items.map(|item| Edit::insert(contents.end, item + " ")));
+        }
+        Ok(syntax::apply(&program.text, edits))
     }
 
-    fn root(&self) -> NodeId {
+    /// Whether the node `id` is on the line of the program's own file that `cursor` is on.
+    fn is_at(&self, id: NodeId, cursor: &Cursor) -> bool {
+        let (node, line) = (
+            &self.outline[id],
+            cursor.token().map(|it| it.span().start().line),
+        );
+        let holds = |&(first, last): &(usize, usize)| (Some(first)..=Some(last)).contains(&line);
+        node.file == self.outline[self.program_root()].file && node.code_lines.iter().any(holds)
+    }
+
+    /// What the root of the printed `program` is given. It goes below, so that no line moves.
+    pub(super) fn root_additions(&self, program: &str) -> String {
+        let items = self.added_items(self.program_root(), program).into_iter();
+        items.map(|item| item + "\n").collect()
+    }
+
+    pub(super) fn program_root(&self) -> NodeId {
         self.outline.roots[self.outline.program()]
     }
 }

@@ -1,14 +1,13 @@
 //! Makes code that was written for a crate of its own mean the same inside a module.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use anyhow::Result;
 use proc_macro2::{Delimiter, Literal};
 
 use super::Printer;
-use crate::bundle::outline::{Kind, NodeId};
-use crate::bundle::reach::names::{MACROS, Scope};
+use crate::bundle::outline::NodeId;
+use crate::bundle::reach::names::Scope;
 use crate::bundle::resolve::CrateId;
 use crate::bundle::settle::anchored_crate;
 use crate::bundle::syntax::pattern::Any::Word;
@@ -20,11 +19,19 @@ const EXTERN_CRATE: (&str, &str) = ("extern", "crate");
 impl Printer<'_> {
     /// `text`, which belongs to the node `id`, as it must read in the bundle.
     pub(super) fn rerooted(&self, id: NodeId, text: &str) -> Result<String> {
-        syntax::rewrite(text, |cursor| {
+        let text = &syntax::apply(
+            text,
+            self.import_edits(text, |_| Scope::at(self.outline, id)),
+        );
+        let text = syntax::rewrite(text, |cursor| {
             let unchanged = |bytes: Range<usize>| Edit::replace(bytes.clone(), &text[bytes]);
             self.reroot(id, cursor)
                 .or_else(|| self.quoting.text_only(cursor).map(unchanged))
-        })
+        })?;
+        Ok(syntax::apply(
+            &text,
+            self.inner_module_edits(&text, |_, node| node == id),
+        ))
     }
 
     pub(super) fn reroot(&self, id: NodeId, cursor: &Cursor) -> Option<Edit> {
@@ -64,20 +71,9 @@ impl Printer<'_> {
             return is_whole_crate
                 .then(|| Edit::replace(scope.bytes(), format!("(in {})", self.root_path(home))));
         }
-        if cursor.macro_arguments().is_none() || !cursor.starts_path() {
-            return None;
-        }
-        if word == "module_path" && !cursor.within.definition {
-            let path = Literal::string(&self.module_path(id));
-            return Some(Edit::replace(
-                cursor.bytes_of(MACRO_CALL)?,
-                path.to_string(),
-            ));
-        }
-        Some(Edit::replace(
-            cursor.bytes(),
-            self.imported_macro(id, &word)?,
-        ))
+        let call = cursor.bytes_of(MACRO_CALL)?;
+        (word == "module_path" && cursor.starts_path() && !cursor.within.definition)
+            .then(|| Edit::replace(call, Literal::string(&self.module_path(id)).to_string()))
     }
 
     /// The path of a crate's root.
@@ -129,52 +125,12 @@ impl Printer<'_> {
         }
     }
 
-    /// The program's own macros are in textual scope in the libraries below it. These shadow each
-    /// that some library calls with the standard one, which a library's own may shadow in turn.
-    pub(super) fn standard_macros(&self) -> String {
-        let program = self.outline.roots[self.outline.program()];
-        let own: BTreeSet<&String> = self.outline.nodes[program..]
-            .iter()
-            .filter(|node| matches!(node.kind, Kind::Macro { .. }))
-            .map(|node| &node.name)
-            .collect();
-        let shadow = |name: &String| {
-            format!(
-                "macro_rules! {name} {{ ($($all:tt)*) => {{ ::std::{name}! {{ $($all)* }} }} }} "
-            )
-        };
-        own.into_iter()
-            .filter(|name| self.called_macros.contains(*name))
-            .map(shadow)
-            .collect()
-    }
-
-    /// A macro that a library imports would be ambiguous with the program's of the same name.
-    fn imported_macro(&self, id: NodeId, name: &str) -> Option<String> {
-        let module = self.outline[id].module;
-        self.names
-            .textual_macros(self.outline.roots[self.outline.program()], name)
-            .first()?;
-        let is_borrowed = self
-            .reach
-            .borrowed
-            .iter()
-            .any(|borrowed| borrowed.module == module && borrowed.name == name);
-        let by_path = self.names.inside(module, name, MACROS, &Scope::of(module));
-        let is_imported =
-            !by_path.meanings.is_empty() && by_path.via.iter().any(|&step| self.reach.kept[step]);
-        (is_borrowed || is_imported).then(|| format!("self::{name}"))
-    }
-
     /// What `module_path!()` was in the library's own crate.
     fn module_path(&self, id: NodeId) -> String {
-        let modules = self
-            .outline
-            .ancestors(self.outline[id].module)
-            .map(|above| self.outline[above].name.as_str());
-        let mut names: Vec<&str> = modules.filter(|name| !name.is_empty()).collect();
-        names.push(&self.crates[self.outline[id].krate].name);
-        names.reverse();
-        names.join("::")
+        let node = &self.outline[id];
+        let krate = vec![self.crates[node.krate].name.clone()];
+        [krate, self.outline.path_of(node.module)]
+            .concat()
+            .join("::")
     }
 }

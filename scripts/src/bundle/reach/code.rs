@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 use std::rc::Rc;
+use std::slice;
 
 use anyhow::Result;
 
 use super::mentions::Mentions;
-use super::names::{ANY, Found, MACROS, Meaning, Scope, Spaces};
+use super::names::{ANY, Found, MACROS, Meaning, Scope, Spaces, TYPES};
 use super::{Walk, standard};
 use crate::bundle::outline::{Kind, NodeId};
 use crate::bundle::resolve::CrateId;
@@ -25,7 +26,7 @@ impl Walk<'_> {
     pub(super) fn visit_code(&mut self, id: NodeId) -> Result<()> {
         let mut code = Code {
             sources: vec![id],
-            scope: Scope::of(self.outline[id].module),
+            scope: Scope::at(self.outline, id),
             writes: false,
         };
         // A macro may bring imports and further macros, so go round until nothing is new.
@@ -36,6 +37,9 @@ impl Walk<'_> {
                 .iter()
                 .map(|&source| self.mentions(source))
                 .collect();
+            let sources = code.sources.iter().zip(&all);
+            let holders = sources.filter(|(_, mentions)| mentions.has_inner_module);
+            code.scope.with_inner_modules = holders.map(|(&source, _)| source).collect();
             for leaf in all.iter().flat_map(|mentions| &mentions.imports) {
                 let found = self.follow(&mut code, &leaf.path, ANY)?;
                 if self.names.are_proc_macros(&found) {
@@ -54,6 +58,7 @@ impl Walk<'_> {
                     code.scope.import("*", found);
                 }
             }
+            self.add_opaque_definitions(&mut code, &all);
             if known == (code.sources.len(), code.scope.imports.len()) {
                 return self.finish_code(&code);
             }
@@ -81,6 +86,32 @@ impl Walk<'_> {
         Ok(found)
     }
 
+    /// A macro that `code` calls and that cannot be found is one that opaque code defines. So all
+    /// that may hold its rules joins `code`.
+    fn add_opaque_definitions(&mut self, code: &mut Code, all: &[Rc<Mentions>]) {
+        let is_lost = |name: &&String| {
+            let found = self
+                .names
+                .resolve(&code.scope, slice::from_ref(name), MACROS);
+            found.known().next().is_none() && !all.iter().any(|it| it.inner_macros.contains(*name))
+        };
+        let lost = Vec::from_iter(all.iter().flat_map(|it| &it.calls).filter(is_lost));
+        if lost.is_empty() {
+            return;
+        }
+        for (id, node) in self.outline.nodes.iter().enumerate() {
+            let may_hold_rules = match node.kind {
+                Kind::Opaque => lost.iter().any(|name| node.text.contains(*name)),
+                Kind::Macro { .. } => (self.mentions(id).inner_macros.iter())
+                    .any(|inner| inner == "$" || lost.contains(&inner)),
+                _ => false,
+            };
+            if may_hold_rules && !code.sources.contains(&id) {
+                code.sources.push(id);
+            }
+        }
+    }
+
     /// Records the members that the code names, and keeps the traits that may provide them.
     fn finish_code(
         &mut self,
@@ -105,20 +136,24 @@ impl Walk<'_> {
             .imports
             .iter()
             .filter(|(name, _)| name == "*")
-            .flat_map(|(_, found)| found.items());
+            .flat_map(|(_, meanings)| meanings.iter().filter_map(Meaning::item));
         for module in globbed.chain([scope.module]) {
             let in_scope = self
                 .in_scope
                 .entry(module)
                 .or_insert_with(|| Rc::new(self.names.traits_in(module)))
                 .clone();
-            for found in in_scope.iter() {
+            for (found, name) in in_scope.iter() {
                 if found
                     .meanings
                     .iter()
                     .any(|meaning| self.may_provide(meaning, &members))
                 {
                     self.keep_found(found);
+                    // A trait is not in scope if a namesake hides it.
+                    if *name != "_" {
+                        self.keep_found(&self.names.inside(module, name, TYPES, scope).found);
+                    }
                 }
             }
         }

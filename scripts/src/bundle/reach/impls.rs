@@ -30,7 +30,6 @@ impl Walk<'_> {
             (Kind::Impl(_) | Kind::InnerImpl(_), _) => {
                 self.impls.may_be_chosen(id, &self.reach.kept)
             }
-            (Kind::Call { .. }, _) => is_crate_kept && self.is_misread(id),
             (Kind::Member | Kind::MemberCall, Some(parent)) if self.reach.kept[parent] => {
                 if !matches!(&self.outline[parent].kind, Kind::Impl(header) if header.of_trait.is_some())
                 {

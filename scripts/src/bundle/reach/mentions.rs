@@ -15,12 +15,18 @@ use crate::bundle::syntax::{self, Cursor, Path};
 pub struct Mentions {
     /// One that is in [`MACROS`] alone is called, or is an attribute.
     pub paths: BTreeSet<(Path, Spaces)>,
+    /// The bare names that it calls as macros.
+    pub calls: BTreeSet<String>,
+    /// The macros that it defines inside itself. `$` stands for one whose name is an argument.
+    pub inner_macros: BTreeSet<String>,
     /// The imports inside its bodies.
     pub imports: Vec<Leaf>,
     /// What may be a method or an associated constant.
     pub members: HashSet<String>,
     /// It is a macro that builds paths from its arguments, as in `$module::f`.
     pub splices_paths: bool,
+    /// It declares a module inside a function or a macro.
+    pub has_inner_module: bool,
     /// It has a path from `crate`, which in a macro means the caller's crate.
     pub names_its_crate: bool,
     /// Why it cannot go into a bundle.
@@ -31,6 +37,7 @@ impl Mentions {
     pub fn of(text: &str) -> Self {
         let mut mentions = Self::default();
         syntax::walk(syntax::tokens_of(text), &mut |cursor| {
+            mentions.has_inner_module |= cursor.inner_module().is_some();
             match cursor.token() {
                 _ if cursor.within.matcher || cursor.within.quoted => return false,
                 Some(TokenTree::Ident(word)) if !cursor.follows(["$", "'"]) => {
@@ -47,8 +54,14 @@ impl Mentions {
     fn add_word(&mut self, cursor: &Cursor, word: String) {
         match word.as_str() {
             "use" => self.add_import(cursor),
+            "extern" => self.add_extern_crate(cursor),
+            "macro_rules" if cursor.within.body => {
+                let name = cursor.defined_macro();
+                self.inner_macros.insert(name.unwrap_or("$".to_owned()));
+            }
             "write" | "writeln"
-                if cursor.precedes("!") || (cursor.within.arguments && cursor.starts_path()) =>
+                if cursor.precedes("!")
+                    || (cursor.within.may_be_arguments && cursor.starts_path()) =>
             {
                 self.members.insert("write_fmt".to_owned());
             }
@@ -73,13 +86,16 @@ impl Mentions {
         if !cursor.is(Name) {
             return;
         }
+        if cursor.starts_path() && cursor.macro_arguments().is_some() {
+            self.calls.insert(word.clone());
+        }
         let is_lowercase = word.starts_with(char::is_lowercase);
-        let may_be_anything = cursor.within.arguments || cursor.within.attribute;
+        let may_be_anything = cursor.within.may_be_arguments || cursor.within.attribute;
         let is_declared =
             cursor.follows(["fn", "const"]) && !cursor.follows((["*", "raw"], ["fn", "const"]));
         let is_called = cursor.precedes(Delimiter::Parenthesis) || cursor.precedes(["::", "$"]);
         let continues_path = cursor.follows("::");
-        if cursor.within.arguments
+        if cursor.within.may_be_arguments
             || (is_declared && cursor.within.body)
             || (cursor.follows_dot() && is_called)
             || (continues_path && !cursor.precedes(NEXT_SEGMENT))
@@ -110,8 +126,9 @@ impl Mentions {
 
     fn add_path(&mut self, cursor: &Cursor, spaces: Spaces) {
         let path = cursor.path();
-        // From a module inside a function, `super` is the module that the function is in.
-        if cursor.within.inner_module {
+        // From a module inside a function, `super` is the module that the function is in. A macro
+        // may put its arguments in such a module.
+        if cursor.within.inner_module || cursor.within.arguments {
             let supers = path.iter().take_while(|name| *name == "super").count();
             self.paths
                 .extend((1..=supers).map(|skipped| (path[skipped..].to_vec(), spaces)));
@@ -136,10 +153,20 @@ impl Mentions {
         }
     }
 
+    fn add_extern_crate(&mut self, cursor: &Cursor) {
+        let leaf = cursor.after(("extern", "crate")).and_then(|target| {
+            Some(Leaf {
+                path: vec![target.word()?],
+                name: target.after((Name, "as"))?.word()?,
+            })
+        });
+        self.imports.extend(leaf);
+    }
+
     fn add_literal(&mut self, cursor: &Cursor) {
         if let Some(format) = cursor
             .token()
-            .filter(|_| cursor.within.arguments)
+            .filter(|_| cursor.within.may_be_arguments)
             .and_then(syntax::string_value)
         {
             self.paths.extend(

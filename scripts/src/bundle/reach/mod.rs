@@ -19,7 +19,7 @@ use anyhow::{Result, anyhow};
 pub use self::dropped::Dropped;
 
 use self::mentions::Mentions;
-use self::names::{Borrowed, Found, MACROS, Names, Scope};
+use self::names::{Borrowed, Covered, Found, MACROS, Names, Scope};
 use self::rivals::Impls;
 use super::outline::{Kind, NodeId, Outline};
 use super::refusal;
@@ -34,6 +34,8 @@ pub struct Reach {
     pub kept: Vec<bool>,
     /// The imports that modules must be given.
     pub borrowed: BTreeSet<Borrowed>,
+    /// The macros in libraries that one of the program's would take the place of.
+    pub covered: BTreeSet<Covered>,
     /// The crates that call each macro.
     pub callers: HashMap<NodeId, BTreeSet<CrateId>>,
     /// The libraries that Cargo's build would link: those that the program names, and all below.
@@ -81,7 +83,7 @@ struct Walk<'a> {
     /// For each crate, the member names in all kept code that can see it.
     members: Vec<HashSet<String>>,
     mentions: HashMap<NodeId, Rc<Mentions>>,
-    in_scope: HashMap<NodeId, Rc<Vec<Found>>>,
+    in_scope: HashMap<NodeId, Rc<Vec<(Found, &'a str)>>>,
 }
 
 impl Walk<'_> {
@@ -150,7 +152,26 @@ impl Walk<'_> {
                 self.keep(id);
             }
         }
-        self.reach.borrowed.extend(found.borrowed.iter().cloned());
+        for borrowed in &found.borrowed {
+            for module in self.texts_that_declare(borrowed.module) {
+                let borrowed = borrowed.clone();
+                self.reach.borrowed.insert(Borrowed { module, ..borrowed });
+            }
+        }
+        self.reach.covered.extend(found.covered.iter().cloned());
+    }
+
+    /// `module` itself, or if macro calls make it, those and their macros.
+    fn texts_that_declare(&self, module: NodeId) -> Vec<NodeId> {
+        if !self.outline[module].is_implied {
+            return vec![module];
+        }
+        let call_and_macro = |id: NodeId| match &self.outline[id].kind {
+            Kind::Call { path } => Some([Some(id), self.names.called_macro(id, path)]),
+            _ => None,
+        };
+        let calls = self.outline.ancestors(module).filter_map(call_and_macro);
+        calls.flatten().flatten().collect()
     }
 
     /// Refuses the procedural macros that `user` calls by `path`, but for the one that is rewritten.
@@ -208,8 +229,10 @@ impl Walk<'_> {
                 Ok(())
             }
             // The expansion is visited in place of the arguments.
-            Kind::Call { path, .. } if !node.text.is_empty() && !self.is_misread(id) => {
-                let found = self.names.resolve(&Scope::of(node.module), path, MACROS);
+            Kind::Call { path } if !node.text.is_empty() => {
+                let found = self
+                    .names
+                    .resolve(&Scope::at(self.outline, id), path, MACROS);
                 self.keep_found(&found);
                 found
                     .items()
@@ -235,21 +258,6 @@ impl Walk<'_> {
                 self.visit_code(id)
             }
         }
-    }
-
-    /// Whether `id` is a call that was expanded with a macro that its path may not lead to.
-    fn is_misread(&self, id: NodeId) -> bool {
-        let Kind::Call {
-            path,
-            guess: Some(guess),
-        } = &self.outline[id].kind
-        else {
-            return false;
-        };
-        let found = self
-            .names
-            .resolve(&Scope::of(self.outline[id].module), path, MACROS);
-        !found.is_ours() || found.items().any(|called| called != *guess)
     }
 
     fn refuse(&self, id: NodeId, reason: &str) -> Result<()> {

@@ -4,10 +4,10 @@
 //! such a path starts with an *anchor*: an identifier that holds the crate's number. Other paths
 //! stay as written, and the module that holds them is given an import.
 
-use super::{Settler, Source};
+use super::Settler;
 use crate::bundle::resolve::CrateId;
 use crate::bundle::syntax::imports::{self, Leaf};
-use crate::bundle::syntax::pattern::Any::{Name, Word};
+use crate::bundle::syntax::pattern::Any::Name;
 use crate::bundle::syntax::pattern::{METAVARIABLE, NEXT_SEGMENT, Optional, REPETITION};
 use crate::bundle::syntax::{Cursor, Edit};
 use crate::workspace::Edition;
@@ -25,7 +25,7 @@ pub fn anchored_crate(word: &str) -> Option<CrateId> {
 }
 
 impl Settler<'_> {
-    pub(super) fn anchor_path(&self, cursor: &Cursor, source: &Source) -> Option<Edit> {
+    pub(super) fn anchor_path(&self, cursor: &Cursor) -> Option<Edit> {
         if let Some(bytes) = cursor.bytes_of(("$", "crate")).filter(|_| !self.is_program) {
             return Some(Edit::replace(bytes, anchor(self.id)));
         }
@@ -33,7 +33,7 @@ impl Settler<'_> {
             return self.anchor_global_path(cursor);
         }
         if cursor.is("use") && !cursor.precedes("<") {
-            return self.anchor_import(cursor, source);
+            return self.anchor_import(cursor);
         }
         if !cursor.starts_path() {
             return None;
@@ -43,11 +43,6 @@ impl Settler<'_> {
             && cursor.macro_arguments().is_some()
         {
             return Some(self.start_at_own_root(cursor));
-        }
-        // A module inside a function or a macro cannot be given an import later.
-        if cursor.within.inner_module && cursor.precedes("::") {
-            let id = self.dependency(&cursor.word()?, source)?;
-            return Some(Edit::replace(cursor.bytes(), anchor(id)));
         }
         None
     }
@@ -79,49 +74,31 @@ impl Settler<'_> {
         }
     }
 
-    fn anchor_import(&self, cursor: &Cursor, source: &Source) -> Option<Edit> {
+    fn anchor_import(&self, cursor: &Cursor) -> Option<Edit> {
         let tree = cursor.after("use").filter(|tree| tree.token().is_some())?;
         if self.krate().edition == Edition::Rust2015 {
             // There, an import starts at the crate's root.
             let is_rooted = tree.is(["self", "super", "crate", "std", "core", "::", "$"]);
             return (!is_rooted && !self.is_program).then(|| self.start_at_own_root(&tree));
         }
-        // `use name::name` takes the very name that an import of the crate would need.
-        let head = tree.after(Optional("::"))?;
-        let name = head
-            .word()
-            .filter(|name| Some(name) != self.snippet_crate())?;
-        let id = self.dependency(&name, source)?;
-        let leaves = imports::leaves(&cursor.import()?.tree);
-        let own = leaves.iter().find(|leaf| leaf.name == name)?;
-        if own.path[1..].iter().any(|segment| segment != "self") {
-            return Some(Edit::replace(
-                tree.bytes_until(&head.after(Word)?),
-                anchor(id),
-            ));
+        // `use ::name;` must keep that name, whatever the crate's module is called.
+        let name = tree.after("::")?.word()?;
+        let id = *self.krate().externs.get(&name)?;
+        let mut leaves = imports::leaves(&cursor.import()?.tree);
+        let is_crate = |leaf: &Leaf| leaf.path[1..].iter().all(|segment| segment == "self");
+        if !leaves
+            .iter()
+            .any(|leaf| leaf.name == name && is_crate(leaf))
+        {
+            return None;
         }
-        // The crate itself is imported, and must keep its name whatever its module is called.
-        let anchored = |leaf: &Leaf| {
-            let rest = leaf.path[1..]
-                .iter()
-                .filter(|segment| *segment != "self")
-                .cloned();
-            let (prefix, own) = imports::split(
-                &[anchor(id)].into_iter().chain(rest).collect::<Vec<_>>(),
-                &leaf.name,
-            );
-            prefix + &own
-        };
-        let leaves: Vec<String> = leaves.iter().map(anchored).collect();
+        for leaf in &mut leaves {
+            leaf.path[0] = anchor(id);
+        }
+        let leaves = Vec::from_iter(leaves.iter().map(Leaf::text));
         Some(Edit::replace(
             tree.bytes_until(&tree.semicolon()?),
             format!("{{{}}}", leaves.join(", ")),
         ))
-    }
-
-    /// The dependency called `name`, unless a module of this file has that name too.
-    fn dependency(&self, name: &str, source: &Source) -> Option<CrateId> {
-        let id = *self.krate().externs.get(name)?;
-        (!source.declares_module(name)).then_some(id)
     }
 }

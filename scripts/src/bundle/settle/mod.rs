@@ -49,8 +49,7 @@ struct Source<'a> {
     text: &'a str,
     /// How many `include!`s led to it.
     depth: usize,
-    /// The modules and the macros that it declares, found when first asked for.
-    modules: OnceCell<Vec<String>>,
+    /// The macros that it declares, found when first asked for.
     macros: OnceCell<Vec<String>>,
 }
 
@@ -60,21 +59,8 @@ impl<'a> Source<'a> {
             path,
             text,
             depth,
-            modules: OnceCell::new(),
             macros: OnceCell::new(),
         }
-    }
-
-    fn declares_module(&self, name: &str) -> bool {
-        let find = || {
-            syntax::find_all(syntax::tokens_of(self.text), |cursor| {
-                cursor.after("mod")?.word()
-            })
-        };
-        self.modules
-            .get_or_init(find)
-            .iter()
-            .any(|module| module == name)
     }
 
     fn defines_macro(&self, name: &str) -> bool {
@@ -140,7 +126,7 @@ impl Settler<'_> {
             }
             self.settle_attribute(cursor, &snippet_names)
                 .or_else(|| self.settle_builtin(cursor, source))
-                .or_else(|| self.anchor_path(cursor, source))
+                .or_else(|| self.anchor_path(cursor))
                 .or_else(|| self.migrate_token(cursor))
         })
     }

@@ -8,7 +8,8 @@ use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use super::name;
 use super::pattern::Any::{self, Name, Word};
 use super::pattern::{
-    LIFETIME, MACRO_CALL, MACRO_HEADER, NEXT_SEGMENT, OUTER_ATTRIBUTE, Optional, Pattern, Repeated,
+    LIFETIME, MACRO_CALL, MACRO_HEADER, METAVARIABLE, NEXT_SEGMENT, OUTER_ATTRIBUTE, Optional,
+    Pattern, REPETITION, Repeated,
 };
 
 /// What encloses a token.
@@ -16,6 +17,8 @@ use super::pattern::{
 pub struct Within {
     /// The arguments of a macro call, where a token may mean anything.
     pub arguments: bool,
+    /// Those, or brackets that a macro's own arguments may put a call in front of.
+    pub may_be_arguments: bool,
     /// A `macro_rules!` definition.
     pub definition: bool,
     /// The left side of one of its rules.
@@ -182,6 +185,13 @@ impl<'a> Cursor<'a> {
         (self.is(MACRO_CALL) && !self.follows("$")).then_some(arguments)
     }
 
+    /// The braces of the module that is declared here, if it is inside a function or a macro.
+    pub fn inner_module(&self) -> Option<&'a Group> {
+        let braces = self.after(("mod", Optional("$"), Word))?;
+        let is_inner = self.within.body && !self.within.matcher && braces.is(Delimiter::Brace);
+        braces.group().filter(|_| is_inner)
+    }
+
     /// The macro's name, if its definition starts here.
     pub fn defined_macro(&self) -> Option<String> {
         self.after(("macro_rules", "!"))?.word()
@@ -237,13 +247,23 @@ impl<'a> Cursor<'a> {
         within.definition |= definition.is_some();
         within.local_inner_macros |=
             definition.is_some_and(|header| header.has_attribute("local_inner_macros"));
-        within.arguments |= self.follows((Name, "!"));
+        within.arguments |= self.follows((Name, "!"))
+            || self.before("!").is_some_and(|sign| sign.follows_argument());
+        within.may_be_arguments |= within.arguments || self.follows_argument();
         within.quoted |= self.follows(("stringify", "!"));
         within.attribute |= self.is(Delimiter::Bracket) && self.follows(("#", Optional("!")));
         within.inner_module |= is_module && within.body;
         within.body |= !is_module;
         within.parentheses = self.is(Delimiter::Parenthesis);
         within
+    }
+
+    /// Whether this token follows `$name`, or a repetition with its separator and its operator.
+    fn follows_argument(&self) -> bool {
+        let separators = |end: Self| successors(Some(end), |it| it.before(Any::Token)).take(4);
+        self.follows(METAVARIABLE)
+            || (self.before(["*", "+", "?"]))
+                .is_some_and(|operator| separators(operator).any(|it| it.follows(REPETITION)))
     }
 
     /// Whether one of the attributes before this token holds `word`.

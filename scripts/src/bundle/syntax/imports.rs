@@ -18,6 +18,16 @@ impl Leaf {
     pub fn is_glob(&self) -> bool {
         self.name == "*"
     }
+
+    /// Its source, as a tree of its own.
+    pub fn text(&self) -> String {
+        match split(&self.path, &self.name) {
+            (prefix, own) if self.path.last().is_some_and(|last| last == "self") && own != "*" => {
+                format!("{prefix}{{{own}}}")
+            }
+            (prefix, own) => prefix + &own,
+        }
+    }
 }
 
 /// The leaves of `tree`, in order.

@@ -1,0 +1,223 @@
+//! Looks a name up in one module: among its items and imports, and then behind its globs.
+
+use std::collections::HashSet;
+
+use super::found::{Binding, Found, MACROS, Meaning, Scope, Spaces, TYPES};
+use super::{Names, outside};
+use crate::bundle::outline::{Kind, NodeId};
+
+/// One way from the module that is asked, through globs, to a module or an enum.
+#[derive(Clone, Default)]
+struct Route {
+    end: NodeId,
+    /// The globs, and the private items beside them that may hide the name.
+    via: Vec<NodeId>,
+    /// The innermost module around the asker and all the globs. A private name gets through only
+    /// if this module can see it. There is none once the route has left the crate.
+    viewer: Option<NodeId>,
+    /// The module that the most private of the globs is private to.
+    private_to: Option<NodeId>,
+    /// A private namesake on the way, which hides all that lies behind it.
+    hidden_by: Option<NodeId>,
+    /// Something on the way may hide what lies behind it, or be left out by `cfg`.
+    is_in_doubt: bool,
+    /// Opaque code on the way may define a namesake.
+    passes_opaque: bool,
+}
+
+impl Route {
+    /// Adds to `result` what was found at the end of the route.
+    fn deliver(&self, mut binding: Binding, result: &mut Binding) {
+        if binding.is_empty() && binding.found.via.is_empty() && !binding.is_open {
+            return;
+        }
+        // Were the private item dropped, the name would come through.
+        if let Some(private) = self.hidden_by {
+            result.found.via.push(private);
+            return;
+        }
+        if self.passes_opaque && !binding.is_empty() {
+            binding.found.add(Meaning::Unknown);
+        }
+        binding.found.via.extend(&self.via);
+        binding.is_certain &= !self.is_in_doubt;
+        binding.private_to = binding.private_to.max(self.private_to);
+        result.merge(binding);
+    }
+}
+
+/// The routes that are still to be followed, none of them twice.
+struct Search {
+    pending: Vec<Route>,
+    seen: HashSet<(NodeId, [Option<NodeId>; 3])>,
+}
+
+impl Search {
+    fn new(start: NodeId, viewer: NodeId) -> Self {
+        let route = Route {
+            end: start,
+            viewer: Some(viewer),
+            ..Route::default()
+        };
+        Self {
+            pending: vec![route],
+            seen: HashSet::new(),
+        }
+    }
+}
+
+impl Names<'_> {
+    /// Looks `name` up in a module or an enum, as code in `scope` sees it.
+    pub fn inside(&self, container: NodeId, name: &str, space: Spaces, scope: &Scope) -> Binding {
+        if name == "super" {
+            return Binding::certain(Meaning::Item(self.outline[container].module));
+        }
+        let mut result = Binding::default();
+        let mut search = Search::new(container, scope.module);
+        while let Some(mut route) = search.pending.pop() {
+            let (own, private) = self.declared(&route, name, space, scope);
+            let (is_certain, is_possible) = (own.is_certain, !own.is_empty());
+            route.deliver(own, &mut result);
+            if is_certain {
+                continue;
+            }
+            route.is_in_doubt |= is_possible;
+            for (id, is_certain) in private {
+                if is_certain {
+                    route.hidden_by.get_or_insert(id);
+                } else {
+                    route.is_in_doubt = true;
+                    route.via.push(id);
+                }
+            }
+            for (route, meaning) in self.follow_globs(&route, scope, &mut search) {
+                route.deliver(behind_open_glob(meaning, name, space), &mut result);
+            }
+        }
+        result
+    }
+
+    /// What the end of `route` itself calls `name`: all that the route can see, and the other
+    /// nodes, each with whether it surely has the name in `space`.
+    fn declared(
+        &self,
+        route: &Route,
+        name: &str,
+        space: Spaces,
+        scope: &Scope,
+    ) -> (Binding, Vec<(NodeId, bool)>) {
+        let (mut visible, mut private) = (Binding::default(), Vec::new());
+        if let Kind::Type { variants } = &self.outline[route.end].kind
+            && space != MACROS
+            && variants.iter().any(|variant| variant == name)
+        {
+            visible = Binding::possible(Meaning::Variant(route.end));
+            visible.is_certain = space == TYPES;
+        }
+        for id in self.bound_for(scope, route.end, name) {
+            let binding = self.binding_of(id, space);
+            if self.can_see(route.viewer, binding.private_to) {
+                visible.merge(binding);
+            } else if !binding.is_empty() {
+                private.push((id, binding.is_certain));
+            }
+        }
+        (visible, private)
+    }
+
+    /// Adds the routes through the globs at the end of `route` to `search`. Those that lead to
+    /// opaque code or out of the crates are returned instead, each with where it leads.
+    fn follow_globs(
+        &self,
+        route: &Route,
+        scope: &Scope,
+        search: &mut Search,
+    ) -> Vec<(Route, &Meaning)> {
+        let is_opaque = |id: NodeId| matches!(self.outline[id].kind, Kind::Opaque);
+        let passes_opaque = self.bound_for(scope, route.end, "*").any(is_opaque);
+        let mut open = Vec::new();
+        for glob in self.bound_for(scope, route.end, "*") {
+            let node = &self.outline[glob];
+            if !self.can_see(route.viewer, node.private_to) {
+                continue;
+            }
+            let mut next = route.clone();
+            next.via.push(glob);
+            next.viewer = route.viewer.and_then(|it| self.around_both(it, route.end));
+            next.private_to = route.private_to.max(node.private_to);
+            next.is_in_doubt |= node.is_conditional;
+            next.passes_opaque |= passes_opaque;
+            let limits = [next.viewer, next.private_to, next.hidden_by];
+            if !search.seen.insert((glob, limits)) {
+                continue;
+            }
+            if is_opaque(glob) {
+                open.push((next, &Meaning::Unknown));
+                continue;
+            }
+            for meaning in &self.imported(glob).meanings {
+                match meaning.item() {
+                    Some(end) => search.pending.push(Route {
+                        end,
+                        ..next.clone()
+                    }),
+                    None => open.push((next.clone(), meaning)),
+                }
+            }
+        }
+        open
+    }
+
+    /// All that `module` can name and that may be a trait, each with what leads to it, and with
+    /// its name.
+    pub fn traits_in(&self, module: NodeId) -> Vec<(Found, &str)> {
+        let mut traits = Vec::new();
+        let mut search = Search::new(module, module);
+        while let Some(route) = search.pending.pop() {
+            let candidates = self.traits_and_imports.get(&route.end);
+            for &id in candidates.into_iter().flatten() {
+                let mut binding = self.binding_of(id, TYPES);
+                if !binding.is_empty() && self.can_see(route.viewer, binding.private_to) {
+                    binding.found.via.extend(&route.via);
+                    traits.push((binding.found, self.outline[id].name.as_str()));
+                }
+            }
+            for (route, _) in self.follow_globs(&route, &Scope::of(module), &mut search) {
+                let mut unknown = Binding::possible(Meaning::Unknown).found;
+                unknown.via = route.via;
+                traits.push((unknown, "_"));
+            }
+        }
+        traits
+    }
+
+    /// [`Self::bound`], without the import that is being resolved: it cannot lead through itself.
+    fn bound_for(&self, scope: &Scope, module: NodeId, name: &str) -> impl Iterator<Item = NodeId> {
+        let is_import = matches!(self.outline[scope.node].kind, Kind::Import { .. });
+        let resolving = is_import.then_some(scope.node);
+        let bound = self.bound(module, name).iter().copied();
+        bound.filter(move |&id| Some(id) != resolving)
+    }
+
+    fn can_see(&self, viewer: Option<NodeId>, private_to: Option<NodeId>) -> bool {
+        private_to.is_none_or(|owner| viewer.is_some_and(|it| self.outline.encloses(owner, it)))
+    }
+
+    fn around_both(&self, one: NodeId, other: NodeId) -> Option<NodeId> {
+        let mut around_one = self.outline.ancestors(one);
+        around_one.find(|&around| self.outline.encloses(around, other))
+    }
+}
+
+/// What a glob of `source`, whose names are not in the outline, has to offer.
+fn behind_open_glob(source: &Meaning, name: &str, space: Spaces) -> Binding {
+    match source {
+        Meaning::Outside(path) if outside::has_name(path, name, space) == Some(true) => {
+            Binding::certain(Meaning::Outside(format!("{path}::{name}")))
+        }
+        _ => Binding {
+            is_open: true,
+            ..Binding::default()
+        },
+    }
+}

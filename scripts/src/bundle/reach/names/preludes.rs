@@ -1,0 +1,102 @@
+//! The names that every module of a crate sees without an import.
+
+use super::found::{Binding, Borrowed, MACROS, Meaning, Scope, Source, Spaces, TYPES};
+use super::{Names, outside};
+use crate::bundle::outline::{Kind, NodeId};
+use crate::bundle::reach::standard;
+use crate::bundle::resolve::CrateId;
+
+impl Names<'_> {
+    /// Looks `name` up in the preludes of `krate`, in their order, for `module` to borrow. Of the
+    /// standard one, only the macros and what editions have added are known.
+    pub(super) fn prelude(
+        &self,
+        krate: CrateId,
+        module: NodeId,
+        name: &str,
+        space: Spaces,
+    ) -> Binding {
+        let found = match space {
+            TYPES => (self.extern_prelude(krate, name)).or_else(|| self.newer_prelude(krate, name)),
+            MACROS => (self.macro_use_prelude(krate, name))
+                .or_else(|| outside::exports_macro("std", name).then(|| in_standard_prelude(name))),
+            _ => None,
+        };
+        let (mut binding, sources) = found.unwrap_or_default();
+        let borrow = |source| Borrowed {
+            module,
+            name: name.to_owned(),
+            source,
+        };
+        let borrowed = sources.into_iter().map(borrow);
+        binding.found.borrowed.extend(borrowed);
+        binding
+    }
+
+    /// The `extern crate` items at the root of `krate`, the last first.
+    fn extern_crates(&self, krate: CrateId) -> impl Iterator<Item = NodeId> {
+        let items = self.extern_crates.get(&self.outline.roots[krate]);
+        items.into_iter().flatten().rev().copied()
+    }
+
+    /// An `extern crate` at the root, or else a dependency.
+    fn extern_prelude(&self, krate: CrateId, name: &str) -> Option<(Binding, Vec<Source>)> {
+        if matches!(name, "std" | "core") {
+            let meaning = Meaning::Outside(name.to_owned());
+            return Some((Binding::certain(meaning), Vec::new()));
+        }
+        let mut items = self.extern_crates(krate);
+        if let Some(id) = items.find(|&id| self.outline[id].name == name) {
+            let binding = Binding {
+                private_to: None,
+                ..self.binding_of(id, TYPES)
+            };
+            return Some((binding, vec![Source::Crate(id)]));
+        }
+        let root = self.outline.roots[*self.crates[krate].externs.get(name)?];
+        let binding = Binding::certain(Meaning::Item(root));
+        Some((binding, vec![Source::Crate(root)]))
+    }
+
+    /// A trait that the edition of `krate` has in its prelude, and that of the bundle has not.
+    fn newer_prelude(&self, krate: CrateId, name: &str) -> Option<(Binding, Vec<Source>)> {
+        let editions = (self.crates.last()?.edition, self.crates[krate].edition);
+        let mut paths = outside::added_to_prelude(editions.0, editions.1);
+        let path = paths.find(|path| standard::last_name(path) == name)?;
+        let binding = Binding::certain(Meaning::Outside(path.to_owned()));
+        Some((binding, vec![Source::NewerPrelude(path)]))
+    }
+
+    /// The macro of the last `#[macro_use] extern crate` that exports one called `name`, and does
+    /// not leave it off its list.
+    fn macro_use_prelude(&self, krate: CrateId, name: &str) -> Option<(Binding, Vec<Source>)> {
+        let offer = |id: NodeId| {
+            let Kind::ExternCrate { target, macros } = &self.outline[id].kind else {
+                return None;
+            };
+            if !macros.includes(name) {
+                return None;
+            }
+            let Some(root) = self.imported(id).items().next() else {
+                return outside::exports_macro(target, name).then(|| in_standard_prelude(name));
+            };
+            let mut binding = self.inside(root, name, MACROS, &Scope::at(self.outline, id));
+            let sources = binding.found.known().map(|it| it.item().unwrap_or(root));
+            let sources = Vec::from_iter(sources.map(Source::Macro));
+            if sources.contains(&Source::Macro(root)) {
+                binding.found.via.push(root);
+            } else {
+                // The macro is imported from where it is defined.
+                binding.found.via.clear();
+            }
+            (!sources.is_empty()).then_some((binding, sources))
+        };
+        let mut items = self.extern_crates(krate);
+        items.find_map(offer)
+    }
+}
+
+fn in_standard_prelude(name: &str) -> (Binding, Vec<Source>) {
+    let meaning = Meaning::Outside(format!("std::{name}"));
+    (Binding::certain(meaning), Vec::new())
+}
