@@ -6,14 +6,11 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
-use std::process::Command;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU64, AtomicUsize};
-use std::thread;
 
 use fastrand::Rng;
 
 use crate::differential::Case;
+use crate::generated::{in_batches, strike_out_errors};
 use crate::sandbox::Sandbox;
 
 const MODULES: [&str; 3] = ["a", "b", "c"];
@@ -330,44 +327,6 @@ impl Library {
     }
 }
 
-/// Empties the lines of the crate `name` that rustc rejects, until it compiles.
-fn strike_out_errors(scratch: &Sandbox, name: &str, lines: &mut [String], flags: &[&str]) {
-    let file = format!("{name}.rs");
-    loop {
-        scratch.write(&file, lines.join("\n"));
-        let mut rustc = Command::new("rustc");
-        rustc
-            .args([
-                &file,
-                "--crate-type=lib",
-                "--edition=2021",
-                "--emit=metadata",
-                "--error-format=short",
-                "-Awarnings",
-            ])
-            .args(flags);
-        let output = rustc.current_dir(scratch.path("")).output().unwrap();
-        if output.status.success() {
-            return;
-        }
-        let errors = String::from_utf8(output.stderr).unwrap();
-        let number = |error: &str| {
-            error
-                .strip_prefix(&file)?
-                .split(':')
-                .nth(1)?
-                .parse::<usize>()
-                .ok()
-        };
-        let rejected: BTreeSet<usize> = errors.lines().filter_map(number).collect();
-        assert!(
-            rejected.iter().any(|number| !lines[number - 1].is_empty()),
-            "{errors}"
-        );
-        rejected.iter().for_each(|number| lines[number - 1].clear());
-    }
-}
-
 /// Empties the lines of `source`, and of the `probes` into it, that rustc rejects.
 fn strike_out_both(source: &mut [String], probes: &mut [String]) {
     let scratch = Sandbox::new();
@@ -437,20 +396,5 @@ fn a_few_random_libraries_behave_as_under_cargo() {
 #[test]
 #[ignore = "takes minutes"]
 fn two_thousand_random_libraries_behave_as_under_cargo() {
-    let (next_seed, checked) = (AtomicU64::new(100), AtomicUsize::new(0));
-    let work = || {
-        while checked.load(Relaxed) < 2000 {
-            let first = next_seed.fetch_add(100, Relaxed);
-            let used = check_batch(first..first + 100, Case::check_plain);
-            println!(
-                "seeds from {first}: {} libraries so far",
-                checked.fetch_add(used, Relaxed) + used
-            );
-        }
-    };
-    thread::scope(|scope| {
-        for _ in 0..thread::available_parallelism().unwrap().get().min(4) {
-            scope.spawn(work);
-        }
-    });
+    in_batches(2000, 100, |seeds| check_batch(seeds, Case::check_plain));
 }

@@ -4,11 +4,13 @@ mod cases;
 mod crates;
 mod differential;
 mod fallback;
+mod generated;
 mod inference;
 mod instances;
 mod itertools;
 mod limits;
 mod machines;
+mod namespaces;
 mod random;
 mod refusals;
 #[allow(dead_code, reason = "shared with the tests of the command line")]

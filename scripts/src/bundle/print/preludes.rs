@@ -3,7 +3,7 @@
 //! A prelude yields to every name of a module. So where the module may have the name already, the
 //! added import is a glob, which yields too.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Printer;
 use crate::bundle::outline::{Kind, NodeId};
@@ -12,7 +12,8 @@ use crate::bundle::reach::names::{
 };
 use crate::bundle::syntax::{self, Cursor, Edit, escaped};
 
-/// The module that holds the imports which yield.
+/// The modules that hold the imports which yield.
+const PASSED_ON: &str = "__baek_passed_on";
 const PRELUDE: &str = "__baek_prelude";
 
 impl Printer<'_> {
@@ -51,7 +52,8 @@ impl Printer<'_> {
         borrowed: impl Iterator<Item = &'b Borrowed>,
         may_have: impl Fn(&Borrowed) -> bool,
     ) -> Vec<String> {
-        let (mut plain, mut yielding) = (BTreeSet::new(), BTreeSet::new());
+        let mut plain = BTreeSet::new();
+        let mut yielding: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
         let mut allow = "";
         for borrowed in borrowed.filter(|it| !self.is_library_module(it)) {
             if borrowed.module >= self.program_root() {
@@ -60,22 +62,39 @@ impl Printer<'_> {
             let conditions = borrowed.source.node().map(|id| self.outline.conditions(id));
             let conditions = conditions.unwrap_or_default();
             let tree = self.import_tree(borrowed, &borrowed.name);
+            let root = self.root_path(self.outline[borrowed.module].krate);
+            let in_crate = format!("pub(in {root})");
+            let holder = if self.is_passed_on(borrowed) {
+                (format!("{in_crate} "), PASSED_ON)
             // A glob would be ambiguous with the standard prelude.
-            if may_have(borrowed)
+            } else if may_have(borrowed)
                 && !outside::is_prelude_macro(&borrowed.name, borrowed.source.space())
             {
-                yielding.insert(format!("{conditions}pub(super) use {tree}; "));
+                (String::new(), PRELUDE)
             } else {
                 plain.insert(format!("{conditions}{allow}use {tree};"));
-            }
+                continue;
+            };
+            let import = format!("{conditions}{in_crate} use {tree}; ");
+            yielding.entry(holder).or_default().insert(import);
         }
         let mut items = Vec::from_iter(plain);
-        if !yielding.is_empty() {
-            let imports = String::from_iter(yielding);
-            items.push(format!("{allow}mod {PRELUDE} {{ {imports}}}"));
-            items.push(format!("{allow}use self::{PRELUDE}::*;"));
+        for ((visibility, holder), imports) in yielding {
+            let imports = String::from_iter(imports);
+            items.push(format!("{allow}mod {holder} {{ {imports}}}"));
+            items.push(format!("{allow}{visibility}use self::{holder}::*;"));
         }
         items
+    }
+
+    /// Whether the module says `use name;`. That import hides the added one from other modules, but
+    /// can be no more visible.
+    fn is_passed_on(&self, borrowed: &Borrowed) -> bool {
+        let imports = self.names.bound(borrowed.module, &borrowed.name);
+        imports.iter().any(|&id| {
+            matches!(&self.outline[id].kind, Kind::Import { path, .. } if *path == [borrowed.name.as_str()])
+                && self.reach.kept[id] && self.names.imported(id).borrowed.contains(borrowed)
+        })
     }
 
     /// Whether the program's root asks for a library by the name of its module.

@@ -2,7 +2,7 @@
 
 use super::found::{Binding, Borrowed, MACROS, Meaning, Scope, Source, Spaces, TYPES};
 use super::{Names, outside};
-use crate::bundle::outline::{Kind, NodeId};
+use crate::bundle::outline::{Kind, MacroUse, NodeId};
 use crate::bundle::reach::standard;
 use crate::bundle::resolve::CrateId;
 
@@ -18,8 +18,11 @@ impl Names<'_> {
     ) -> Binding {
         let found = match space {
             TYPES => (self.extern_prelude(krate, name)).or_else(|| self.newer_prelude(krate, name)),
-            MACROS => (self.macro_use_prelude(krate, name))
-                .or_else(|| outside::exports_macro("std", name).then(|| in_standard_prelude(name))),
+            MACROS => self.macro_use_prelude(krate, name).or_else(|| {
+                let standard =
+                    outside::exports_macro("std", name).then(|| in_standard_prelude(name))?;
+                Some(self.private_macro_use(krate, name).unwrap_or(standard))
+            }),
             _ => None,
         };
         let (mut binding, sources) = found.unwrap_or_default();
@@ -93,6 +96,24 @@ impl Names<'_> {
         };
         let mut items = self.extern_crates(krate);
         items.find_map(offer)
+    }
+
+    /// Some compilers let `#[macro_use]` take a macro that is private to a crate's root in place of
+    /// a standard one. The import of it fails, which is better than a program that may differ.
+    fn private_macro_use(&self, krate: CrateId, name: &str) -> Option<(Binding, Vec<Source>)> {
+        self.extern_crates(krate).find_map(|id| {
+            let is_asked_for = matches!(
+                &self.outline[id].kind,
+                Kind::ExternCrate {
+                    macros: MacroUse::All,
+                    ..
+                }
+            );
+            let root = self.imported(id).items().next().filter(|_| is_asked_for)?;
+            let binding = self.inside(root, name, MACROS, &Scope::of(root));
+            let is_there = binding.found.is_ours();
+            is_there.then(|| (binding, vec![Source::Macro(root)]))
+        })
     }
 }
 
