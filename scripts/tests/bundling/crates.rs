@@ -19,6 +19,7 @@ crates! {
     ahash: "// getrandom 0.",
     fastout: "// proconio 0.6.0",
     fixedbitset: "// Permission is hereby granted",
+    indexmap: "// indexmap 2.11.4,",
     itertools: "// either 1.",
     maplit: "// maplit 1.0.2, changed to fit this file. Licence: MIT/Apache-2.0\n// Copyright",
     num_bigint: "// num-traits 0.2.",

@@ -129,8 +129,9 @@ impl Generator {
             return format!("use {}::*;", self.source(root, &[before, after].concat()));
         }
         let source = self.source(root, if self.imports_upwards { before } else { after });
-        match self.rng.u8(..4) {
-            0 => format!("use {source}::{} as {};", self.name(), self.name()),
+        match self.rng.u8(..8) {
+            0 | 1 => format!("use {source}::{} as {};", self.name(), self.name()),
+            2 => format!("use {}::{{self as {}}};", self.pick(&CRATES), self.name()),
             _ => format!("use {source}::{};", self.name()),
         }
     }

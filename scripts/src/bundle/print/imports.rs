@@ -7,10 +7,11 @@
 use std::collections::BTreeSet;
 
 use super::Printer;
-use crate::bundle::outline::NodeId;
+use crate::bundle::outline::{Kind, NodeId};
 use crate::bundle::reach::names::{
     ANY, Borrowed, MACROS, Meaning, Scope, Source, Spaces, TYPES, each, outside,
 };
+use crate::bundle::settle::anchor;
 use crate::bundle::syntax::imports::{self, Leaf};
 use crate::bundle::syntax::{self, Cursor, Edit, escaped};
 
@@ -76,7 +77,7 @@ impl Printer<'_> {
                 return None;
             }
             let sources = found.borrowed.iter();
-            paths.extend(sources.map(|borrowed| self.import_tree(borrowed, &leaf.name)));
+            paths.extend(sources.map(|borrowed| self.import_tree(borrowed, &leaf.name, anchor)));
         }
         (!paths.is_empty()).then(|| paths.join(", "))
     }
@@ -127,7 +128,11 @@ impl Printer<'_> {
         }
         added.retain(|&(name, source)| {
             let authors = (self.names).inside(module, name, source.space(), &Scope::of(module));
-            authors.is_empty() && self.has_rival(name, source)
+            // The compiler may give up on an import that can be reached from itself, if a glob
+            // beside it has the same name.
+            let is_import = |&id: &NodeId| matches!(self.outline[id].kind, Kind::Import { .. });
+            let is_imported = self.names.bound(module, name).iter().any(is_import);
+            authors.is_empty() && (is_imported || self.has_rival(name, source))
         });
         let added = added.into_iter();
         added.map(|(name, source)| (name, source.space())).collect()

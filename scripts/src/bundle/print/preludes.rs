@@ -10,6 +10,7 @@ use crate::bundle::outline::{Kind, NodeId};
 use crate::bundle::reach::names::{
     Borrowed, Covered, MACROS, Scope, Source, VALUES, each, outside,
 };
+use crate::bundle::resolve::CrateId;
 use crate::bundle::syntax::{self, Cursor, Edit, escaped};
 
 /// The modules that hold the imports which yield.
@@ -61,7 +62,7 @@ impl Printer<'_> {
             }
             let conditions = borrowed.source.node().map(|id| self.outline.conditions(id));
             let conditions = conditions.unwrap_or_default();
-            let tree = self.import_tree(borrowed, &borrowed.name);
+            let tree = self.import_tree(borrowed, &borrowed.name, |krate| self.root_path(krate));
             let root = self.root_path(self.outline[borrowed.module].krate);
             let in_crate = format!("pub(in {root})");
             let holder = if self.is_passed_on(borrowed) {
@@ -108,13 +109,18 @@ impl Printer<'_> {
     }
 
     /// What follows `use` in an import of the `borrowed` name as `new_name`.
-    pub(super) fn import_tree(&self, borrowed: &Borrowed, new_name: &str) -> String {
+    pub(super) fn import_tree(
+        &self,
+        borrowed: &Borrowed,
+        new_name: &str,
+        root_path: impl Fn(CrateId) -> String,
+    ) -> String {
         let name = escaped(&borrowed.name);
         let path = match borrowed.source {
             Source::NewerPrelude(path) => format!("::std::{path}"),
             Source::Crate(id) | Source::Macro(id) => {
                 let node = &self.outline[id];
-                let root = self.root_path(node.krate);
+                let root = root_path(node.krate);
                 match (&node.kind, borrowed.source) {
                     (Kind::Macro { .. }, _) => {
                         format!(

@@ -67,10 +67,10 @@ impl Names<'_> {
             }
             _ => return None,
         };
-        let is_lost = by_space.iter().all(|(_, binding)| binding.is_empty());
+        let is_lost = admits_unknown && by_space.iter().all(|(_, it)| it.is_empty() && !it.is_open);
         let mut found = Found::default();
         for (_, binding) in &mut by_space {
-            if admits_unknown && binding.is_empty() && (is_lost || binding.is_open) {
+            if binding.is_empty() && (binding.is_open || is_lost) {
                 binding.found.add(Meaning::Unknown);
                 binding.private_to = None;
             }

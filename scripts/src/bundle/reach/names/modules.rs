@@ -211,13 +211,15 @@ impl Names<'_> {
 
 /// What a glob of `source`, whose names are not in the outline, has to offer.
 fn behind_open_glob(source: &Meaning, name: &str, space: Spaces) -> Binding {
-    match source {
-        Meaning::Outside(path) if outside::has_name(path, name, space) == Some(true) => {
-            Binding::certain(Meaning::Outside(format!("{path}::{name}")))
+    if let Meaning::Outside(path) = source {
+        match outside::has_name(path, name, space) {
+            Some(true) => return Binding::certain(Meaning::Outside(format!("{path}::{name}"))),
+            Some(false) => return Binding::default(),
+            None => {}
         }
-        _ => Binding {
-            is_open: true,
-            ..Binding::default()
-        },
+    }
+    Binding {
+        is_open: true,
+        ..Binding::default()
     }
 }
