@@ -19,12 +19,6 @@ pub fn files(text: &str) -> Vec<PathBuf> {
     files.into_iter().map(unescaped).collect()
 }
 
-/// The environment variables that rustc adds to its rule.
-pub fn variables(text: &str) -> impl Iterator<Item = &str> {
-    let lines = text.lines();
-    lines.filter_map(|line| line.strip_prefix("# env-dep:")?.split('=').next())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -36,6 +30,5 @@ mod tests {
             files(text),
             ["/백준 풀이/a.cpp", "C:\\x\\#1$.h", "b.h"].map(PathBuf::from)
         );
-        assert_eq!(Vec::from_iter(variables(text)), ["A", "B"]);
     }
 }

@@ -4,7 +4,7 @@
 //!
 //! 1. `resolve` asks Cargo for the crates and their features;
 //! 2. `settle` evaluates `cfg`, includes files and bridges editions, one source file at a time;
-//! 3. `outline` follows the modules, and cuts the crates into pieces;
+//! 3. `outline` follows the modules, and cuts the crates into pieces, as often as `load` asks;
 //! 4. `reach` walks from the program to the pieces that it may need;
 //! 5. `print` re-roots those, and writes them below the program.
 
@@ -253,31 +253,19 @@ impl Bundler<'_> {
 
     /// The newest edition among the libraries of `package`.
     pub(crate) fn newest_edition(&self, package: &Package) -> Result<Option<Edition>> {
-        let graph = Graph::of(
-            self.workspace,
-            package,
-            self.compiler,
-            &mut Inputs::default(),
-        )?;
+        let graph = Graph::before_scripts(self.workspace, package, self.compiler)?;
         Ok(graph.libraries.iter().map(|library| library.edition).max())
     }
 
     /// Whether `package` has a dependency that its code calls `name`.
     pub(crate) fn has_dependency(&self, package: &Package, name: &str) -> Result<bool> {
-        let inputs = &mut Inputs::default();
-        let graph = Graph::of(self.workspace, package, self.compiler, inputs)?;
+        let graph = Graph::before_scripts(self.workspace, package, self.compiler)?;
         Ok(graph.externs.contains_key(name))
     }
 
     /// The folders of the path libraries that `package` depends on, directly or not.
     pub fn library_folders(&self, package: &Package) -> Result<Vec<PathBuf>> {
-        let libraries = Graph::of(
-            self.workspace,
-            package,
-            self.compiler,
-            &mut Inputs::default(),
-        )?
-        .libraries;
+        let libraries = Graph::before_scripts(self.workspace, package, self.compiler)?.libraries;
         Ok(libraries
             .into_iter()
             .filter(|library| library.is_local)

@@ -1,7 +1,5 @@
 //! Each kind of ordinary Rust that a bundler can get wrong. The sources are in `cases/`.
 
-use std::process::Command;
-
 use crate::differential::Case;
 
 macro_rules! cases {
@@ -17,6 +15,7 @@ cases!(modules strings macros macro_use shadowed_macros names cfg graph build_sc
 cases!(common removal minifier edition_2015 edition_2018 from_2021 into_2024 from_2024);
 cases!(inferred standard_rivals unseen_effects macro_rules_choice open_globs shadowing quoting);
 cases!(block_modules written_out no_std);
+cases!(macro_use_lists macro_before_definition callbacks namespaces covered_macros newer_prelude);
 
 #[test]
 fn snippets() {
@@ -135,34 +134,7 @@ fn a_git_dependency_is_inlined_with_its_notice() {
          --- lib/LICENSE\nCopyright the lib authors\n\nPermission is hereby granted */ to all.\n\
          --- main.rs\nfn main() { println!(\"{}\", lib::one()); }",
     );
-    for args in [
-        "init",
-        "add .",
-        "-c user.name=test -c user.email=test@example.org commit -m start",
-    ] {
-        assert!(
-            Command::new("git")
-                .args(args.split(' '))
-                .current_dir(case.sandbox.path("lib"))
-                .output()
-                .unwrap()
-                .status
-                .success()
-        );
-    }
-    let address = format!(
-        "file:///{}",
-        case.sandbox
-            .path("lib")
-            .display()
-            .to_string()
-            .trim_start_matches('/')
-    );
-    let manifest = case.sandbox.read("problems/1/Cargo.toml");
-    case.sandbox.write(
-        "problems/1/Cargo.toml",
-        manifest.replace("path = \"../../lib\"", &format!("git = '{address}'")),
-    );
+    case.depend_through_git();
     let notice = "// lib 1.2.3, changed to fit this file. Licence: MIT\n// Copyright the lib authors\n//\n// Permission is hereby granted */ to all.\n";
     assert!(case.check().contains(notice));
 }

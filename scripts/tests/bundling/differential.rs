@@ -84,6 +84,38 @@ impl Case {
         Self { sandbox }
     }
 
+    /// Makes `lib` a git repository, and has the solution depend on that in place of its path.
+    pub fn depend_through_git(&self) {
+        for args in [
+            "init",
+            "add .",
+            "-c user.name=test -c user.email=test@example.org commit -m start",
+        ] {
+            assert!(
+                Command::new("git")
+                    .args(args.split(' '))
+                    .current_dir(self.sandbox.path("lib"))
+                    .output()
+                    .unwrap()
+                    .status
+                    .success()
+            );
+        }
+        let address = format!(
+            "file:///{}",
+            self.sandbox
+                .path("lib")
+                .display()
+                .to_string()
+                .trim_start_matches('/')
+        );
+        let manifest = self.sandbox.read("problems/1/Cargo.toml");
+        self.sandbox.write(
+            "problems/1/Cargo.toml",
+            manifest.replace("path = \"../../lib\"", &format!("git = '{address}'")),
+        );
+    }
+
     /// What `cargo run --release` prints.
     pub fn cargo_output(&self) -> String {
         let mut cargo = Command::new(cargo());

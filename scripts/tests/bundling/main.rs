@@ -1,5 +1,6 @@
 //! Holds bundles to what Cargo builds from the same sources.
 
+mod cargo;
 mod cases;
 mod crates;
 mod differential;

@@ -139,6 +139,30 @@ fn what_cargo_reads_is_watched_even_while_cargo_fails() {
     }
 }
 
+#[test]
+fn a_file_that_a_build_script_names_is_watched() {
+    let sandbox = Sandbox::new();
+    let manifest = "[package]\nname = \"numbers\"\nedition = \"2021\"\n";
+    sandbox.write("numbers/Cargo.toml", manifest);
+    sandbox.write(
+        "numbers/build.rs",
+        "fn main() { let number = std::fs::read_to_string(\"../data/number\").unwrap();\n\
+         println!(\"cargo:rerun-if-changed=../data/number\\ncargo:rustc-env=N={number}\") }",
+    );
+    sandbox.write("numbers/src/lib.rs", "pub const N: &str = env!(\"N\");");
+    sandbox.write("data/number", "1");
+    sandbox.problem(
+        1,
+        "[dependencies]\nnumbers = { path = \"../../numbers\" }",
+        "fn main() { println!(\"{}\", numbers::N) }",
+    );
+    sandbox.case("a", "", "1");
+    let mut watch = Watch::start(&sandbox, &[]);
+    watch.expect("\"AC\"");
+    sandbox.write("data/number", "22");
+    watch.expect("\"WA\"");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_case_behind_a_link_to_a_folder_is_watched() {

@@ -4,9 +4,11 @@
 //! it never loads the other problems, and problems with equal dependencies share one answer.
 
 mod cargo;
+mod manifest;
 mod notice;
 mod probe;
 mod record;
+mod scripts;
 mod variables;
 
 use std::collections::BTreeMap;
@@ -16,6 +18,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use self::probe::{Probe, complaint};
+use self::scripts::Scripts;
 use super::cache::{self, Inputs};
 use crate::files;
 use crate::workspace::{Edition, Package, Workspace};
@@ -63,7 +67,7 @@ impl Crate {
 }
 
 /// A program's libraries, each after its own dependencies, and then the program's package.
-#[derive(Debug, Clone, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Hash, Serialize, Deserialize)]
 pub struct Graph {
     pub libraries: Vec<Crate>,
     /// The program's dependencies, by the names that its code uses.
@@ -75,14 +79,37 @@ pub struct Graph {
 }
 
 impl Graph {
-    /// Resolves the dependencies of `package`. Build scripts may ask which compiler is in use,
-    /// so an answer holds for one `compiler` only.
+    /// Resolves the dependencies of `package`. Cargo may pick versions by the compiler, so an
+    /// answer holds for one `compiler` only.
     pub fn of(
         workspace: &Workspace,
         package: &Package,
         compiler: &str,
         inputs: &mut Inputs,
     ) -> Result<Self> {
+        let (mut graph, scripts) = Self::with_scripts(workspace, package, compiler, inputs)?;
+        if let (Some(scripts), Some(manifest)) = (scripts, manifest::of(workspace, package)?) {
+            let configured = scripts.configure(workspace, &manifest, &mut graph.libraries, inputs);
+            configured.with_context(|| cannot_resolve(package))?;
+        }
+        Ok(graph)
+    }
+
+    /// The same crates, without what their build scripts add.
+    pub fn before_scripts(
+        workspace: &Workspace,
+        package: &Package,
+        compiler: &str,
+    ) -> Result<Self> {
+        Ok(Self::with_scripts(workspace, package, compiler, &mut Inputs::default())?.0)
+    }
+
+    fn with_scripts(
+        workspace: &Workspace,
+        package: &Package,
+        compiler: &str,
+        inputs: &mut Inputs,
+    ) -> Result<(Self, Option<Scripts>)> {
         for extra in ["build.rs", "src/lib.rs"].map(|name| package.manifest.folder().join(name)) {
             ensure!(
                 !extra.exists(),
@@ -90,13 +117,8 @@ impl Graph {
                 extra.display()
             );
         }
-        let Some(manifest) = probe::manifest(workspace, package)? else {
-            return Ok(Self {
-                libraries: Vec::new(),
-                externs: BTreeMap::new(),
-                cfgs: Vec::new(),
-                key: "none".to_owned(),
-            });
+        let Some(manifest) = manifest::of(workspace, package)? else {
+            return Ok(Default::default());
         };
         let key = files::digest([&manifest]);
         inputs.watch_stamp(&workspace.root.join("Cargo.lock"));
@@ -115,15 +137,11 @@ impl Graph {
             |inputs| {
                 inputs.watch(&workspace.manifest.path);
                 record::surroundings(&workspace.root, &manifest, inputs);
-                cargo::resolve(workspace, &manifest, &lock, key.clone(), inputs)
+                let probe = Probe::for_resolving(workspace, &manifest, &lock)?;
+                cargo::resolve(&probe, key.clone(), inputs)
             },
         )
-        .with_context(|| {
-            format!(
-                "cannot resolve the dependencies in {}",
-                package.manifest.path.display()
-            )
-        })
+        .with_context(|| cannot_resolve(package))
     }
 
     /// The libraries, and then the crate that `source` would be, built in `package`.
@@ -167,10 +185,20 @@ pub fn library_errors(
     package: &Package,
     target: Option<&str>,
 ) -> Result<Option<String>> {
-    let Some(manifest) = probe::manifest(workspace, package)? else {
+    let Some(manifest) = manifest::of(workspace, package)? else {
         return Ok(None);
     };
-    cargo::errors(workspace, &manifest, &lock_file(workspace), target)
+    let probe = Probe::for_resolving(workspace, &manifest, &lock_file(workspace))?;
+    let mut check = vec!["check", "--release"];
+    check.extend(target.iter().flat_map(|target| ["--target", target]));
+    let reply = probe.consult(&check)?;
+    probe.folder.ensure_room()?;
+    Ok((reply.code != 0).then(|| complaint(&reply)))
+}
+
+fn cannot_resolve(package: &Package) -> String {
+    let manifest = package.manifest.path.display();
+    format!("cannot resolve the dependencies in {manifest}")
 }
 
 fn lock_file(workspace: &Workspace) -> String {

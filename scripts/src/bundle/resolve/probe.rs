@@ -1,123 +1,110 @@
-//! The manifest of the stand-in package: a problem's dependencies, free of its workspace.
+//! The stand-in package on the disk, and Cargo's commands on it.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
 
-use anyhow::{Context, Result};
-use toml_edit::{DocumentMut, InlineTable, Item, Value};
+use anyhow::{Context, Result, ensure};
+use toml_edit::{Array, DocumentMut, value};
 
-use crate::workspace::{Manifest, Package, Workspace};
+use super::manifest;
+use crate::bundle::cache;
+use crate::run::{self, Reply, Scratch};
+use crate::workspace::{Allowance, JUDGE_TARGET, Workspace};
 
-const HEADER: &str = r#"
-[package]
-name = "baek-probe"
-version = "0.0.0"
-edition = "2021"
+/// Cargo may download and compile many crates, so it gets this many times a compiler's time.
+const PATIENCE: u32 = 10;
 
-[lib]
-path = "lib.rs"
+/// The stand-in package, in a folder of its own.
+pub struct Probe {
+    pub folder: Scratch,
+    /// Where Cargo is started, which decides what configuration and what toolchain it finds.
+    start: PathBuf,
+    /// Where Cargo builds.
+    pub target_dir: PathBuf,
+    allowance: Allowance,
+}
 
-[workspace]
-"#;
-
-/// The stand-in's `Cargo.toml`, or `None` if there is nothing to ask Cargo about.
-pub fn manifest(workspace: &Workspace, package: &Package) -> Result<Option<String>> {
-    let problem = &package.manifest;
-    let mut probe = DocumentMut::new();
-    if let Some(table) = problem
-        .get(&["dependencies"])
-        .filter(|table| entries(Some(table)).next().is_some())
-    {
-        probe["dependencies"] = dependencies(table, problem, workspace)?;
-    }
-    for (platform, tables) in entries(problem.get(&["target"])) {
-        if let Some(table) = tables.get("dependencies") {
-            probe["target"][platform]["dependencies"] = dependencies(table, problem, workspace)?;
+impl Probe {
+    pub fn create(workspace: &Workspace, manifest: &str, lock: &str) -> Result<Self> {
+        let folder = Scratch::new(&Scratch::home(workspace))?;
+        folder.write("Cargo.toml", manifest)?;
+        folder.write("lib.rs", "")?;
+        if !lock.is_empty() {
+            folder.write("Cargo.lock", lock)?;
         }
-    }
-    for (feature, members) in entries(problem.get(&["features"])) {
-        probe["features"][feature] = members.clone();
-    }
-    if probe.is_empty() {
-        return Ok(None);
-    }
-    for (registry, table) in entries(workspace.manifest.get(&["patch"])) {
-        probe["patch"][registry] = dependencies(table, &workspace.manifest, workspace)?;
-    }
-    Ok(Some(format!("{probe}{HEADER}")))
-}
-
-pub fn entries(table: Option<&Item>) -> impl Iterator<Item = (&str, &Item)> {
-    table
-        .and_then(Item::as_table_like)
-        .into_iter()
-        .flat_map(|table| table.iter())
-}
-
-/// A table of dependencies from `owner`, with inheritance spelled out and paths made absolute.
-fn dependencies(table: &Item, owner: &Manifest, workspace: &Workspace) -> Result<Item> {
-    let mut result = InlineTable::new();
-    for (name, written) in entries(Some(table)) {
-        let mut dependency = spelled_out(written, owner.folder());
-        if dependency.remove("workspace").is_some() {
-            let shared = workspace.manifest.get(&["workspace", "dependencies", name]).with_context(|| {
-                format!(
-                    "{}: `{name}` is not a workspace dependency; add it to [workspace.dependencies] in {}",
-                    owner.path.display(),
-                    workspace.manifest.path.display()
-                )
-            })?;
-            dependency = inherited(spelled_out(shared, &workspace.root), dependency);
-        }
-        result.insert(name, dependency.into());
-    }
-    result.sort_values();
-    Ok(toml_edit::value(result))
-}
-
-/// One dependency as a table, without the comments and layout that it was written with.
-fn spelled_out(written: &Item, folder: &Path) -> InlineTable {
-    let mut dependency = InlineTable::new();
-    if let Some(version) = written.as_str() {
-        dependency.insert("version", version.into());
-    }
-    for (key, value) in entries(Some(written)) {
-        let value = match (key, value.as_str()) {
-            ("path", Some(path)) => Some(
-                normalized(&folder.join(path))
-                    .to_string_lossy()
-                    .as_ref()
-                    .into(),
-            ),
-            _ => value
-                .as_value()
-                .map(|value| value.clone().decorated("", "")),
+        // Cargo looks upwards from the real folder, which a linked `target` puts elsewhere.
+        let (real, root) = (folder.path().canonicalize()?, &workspace.root);
+        let start = match real == root.canonicalize()?.join(workspace.relative(folder.path())) {
+            true => folder.path().to_owned(),
+            false => root.clone(),
         };
-        dependency.extend(value.map(|value| (key, value)));
+        let mut allowance = workspace.compile_allowance()?;
+        allowance.time *= PATIENCE;
+        Ok(Self {
+            folder,
+            start,
+            target_dir: cache::folder(workspace).join("cargo"),
+            allowance,
+        })
     }
-    dependency
+
+    /// Like [`Self::create`], for a `lock` that may leave versions to be picked. Beside the package
+    /// is an empty member for each `rust-version` in the real workspace.
+    pub fn for_resolving(workspace: &Workspace, manifest: &str, lock: &str) -> Result<Self> {
+        let versions = manifest::rust_versions(workspace);
+        let mut manifest: DocumentMut = manifest.parse()?;
+        manifest["workspace"]["members"] = value(Array::from_iter(&versions));
+        let probe = Self::create(workspace, &manifest.to_string(), lock)?;
+        for (index, version) in versions.iter().enumerate() {
+            fs::create_dir(probe.folder.join(version))?;
+            let member = format!(
+                "[package]\nname = \"baek-probe-{index}\"\nversion = \"0.0.0\"\n\
+                 rust-version = \"{version}\"\n[lib]\npath = \"../lib.rs\"\n"
+            );
+            (probe.folder).write(&format!("{version}/Cargo.toml"), &member)?;
+        }
+        Ok(probe)
+    }
+
+    /// What Cargo replies to `args`, whether it succeeds or not.
+    pub fn consult(&self, args: &[&str]) -> Result<Reply> {
+        let cargo = which::which(env::var_os("CARGO").unwrap_or("cargo".into()))
+            .context("cannot run cargo; install Rust, and put it on the PATH")?;
+        let mut command = Command::new(std::path::absolute(cargo)?);
+        command.args(args).args(["--quiet", "--color=never"]);
+        command.arg("--manifest-path");
+        command.arg(self.folder.join("Cargo.toml"));
+        command.current_dir(&self.start);
+        // These override the user's configuration.
+        command.env("CARGO_TARGET_DIR", &self.target_dir);
+        command.env("CARGO_BUILD_BUILD_DIR", &self.target_dir);
+        command.env("CARGO_BUILD_DEP_INFO_BASEDIR", self.folder.path());
+        run::consult(command, self.allowance)
+    }
+
+    /// What Cargo prints for `args`.
+    pub fn ask(&self, args: &[&str]) -> Result<String> {
+        let reply = self.consult(args)?;
+        ensure!(reply.code == 0, complaint(&reply));
+        Ok(reply.stdout)
+    }
+
+    /// Where the compiler would have the judge's standard library, if it says.
+    pub fn judge_library(&self) -> Option<PathBuf> {
+        let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
+        rustc.args(["--print=target-libdir", "--target", JUDGE_TARGET]);
+        rustc.current_dir(&self.start);
+        run::answer(rustc).ok().map(PathBuf::from)
+    }
+
+    /// Whether `folder` is that of the package, or of a member beside it.
+    pub fn holds(&self, folder: &Path) -> bool {
+        let mut around = folder.ancestors().take(2);
+        around.any(|folder| folder.file_name() == self.folder.path().file_name())
+    }
 }
 
-/// As in Cargo, a member may add features to a shared dependency, but take none away.
-fn inherited(mut shared: InlineTable, own: InlineTable) -> InlineTable {
-    for (key, value) in own {
-        match (shared.get_mut(&key), value) {
-            (Some(Value::Array(features)), Value::Array(more)) => features.extend(more),
-            (_, value) if key == "default-features" && value.as_bool() == Some(false) => {}
-            (_, value) => drop(shared.insert(key, value)),
-        }
-    }
-    shared
-}
-
-/// Resolves `..` by the letter, as Cargo does, so that every problem names a library alike.
-pub fn normalized(path: &Path) -> PathBuf {
-    let mut result = PathBuf::new();
-    for component in path.components() {
-        if component == Component::ParentDir {
-            result.pop();
-        } else {
-            result.push(component);
-        }
-    }
-    result
+pub fn complaint(reply: &Reply) -> String {
+    format!("Cargo says\n{}", reply.stderr.trim_end())
 }

@@ -4,12 +4,10 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use cargo_metadata::{Artifact, BuildScript};
 use toml_edit::{DocumentMut, Item};
 
-use super::probe::{entries, normalized};
+use super::manifest::{entries, normalized};
 use crate::bundle::cache::Inputs;
-use crate::depfile;
 
 /// How the names of the variables that configure Cargo begin.
 const VARIABLES: [&str; 11] = [
@@ -48,6 +46,7 @@ pub fn surroundings(folder: &Path, manifest: &str, inputs: &mut Inputs) {
     }
     if let Ok(manifest) = manifest.parse::<DocumentMut>() {
         walk.dependencies(manifest.as_item(), folder);
+        walk.dependencies(&manifest["workspace"], folder);
     }
 }
 
@@ -58,45 +57,6 @@ pub fn package(folder: &Path, inputs: &mut Inputs) {
     // It inherits from the nearest workspace, which any of these may be or become.
     for folder in folder.ancestors() {
         inputs.watch(&folder.join("Cargo.toml"));
-    }
-}
-
-/// Records what a build script said that it depends on. A local one may read all its folder.
-pub fn script(script: &BuildScript, local_folder: Option<&Path>, inputs: &mut Inputs) {
-    let printed = fs::read_to_string(script.out_dir.with_file_name("output")).unwrap_or_default();
-    let said = |key| {
-        printed
-            .lines()
-            .filter_map(move |line| Some(line.split_once(key)?.1))
-    };
-    said(":rerun-if-env-changed=").for_each(|name| inputs.watch_variable(name));
-    if let Some(folder) = local_folder {
-        inputs.watch_tree(folder);
-        said(":rerun-if-changed=").for_each(|path| inputs.watch_tree(&folder.join(path)));
-    }
-}
-
-/// Records the sources of a local build script, or of a library that was built for one.
-pub fn artifact(artifact: &Artifact, inputs: &mut Inputs) {
-    for file in &artifact.filenames {
-        let name = file.file_stem().unwrap_or_default();
-        let rule = match file.extension() {
-            Some("rlib") => format!("{}.d", name.strip_prefix("lib").unwrap_or(name)),
-            // Its folder is named `PACKAGE-HASH`.
-            _ if artifact.target.is_custom_build() => {
-                let folder = file.parent().map_or("", |folder| folder.as_str());
-                let hash = folder.rsplit('-').next().unwrap_or_default();
-                format!("{}-{hash}.d", artifact.target.name.replace('-', "_"))
-            }
-            _ => continue,
-        };
-        let Ok(rule) = fs::read_to_string(file.with_file_name(rule)) else {
-            return inputs.mark_incomplete();
-        };
-        depfile::files(&rule)
-            .iter()
-            .for_each(|file| inputs.watch(file));
-        depfile::variables(&rule).for_each(|name| inputs.watch_variable(name));
     }
 }
 
@@ -144,7 +104,8 @@ impl Walk<'_> {
             .chain([document])
             .flat_map(|tables| ["dependencies", "build-dependencies"].map(|kind| tables.get(kind)));
         let patches = entries(document.get("patch")).map(|(_, table)| Some(table));
-        for (_, dependency) in tables.chain(patches).flat_map(entries) {
+        let tables = tables.chain(patches).chain([document.get("replace")]);
+        for (_, dependency) in tables.flat_map(entries) {
             if let Some(path) = dependency.get("path").and_then(Item::as_str) {
                 self.package(&folder.join(path));
             }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use toml_edit::Item;
 
+use super::manifest::package_key;
 use crate::workspace::{Package, Workspace};
 
 /// The keys of `[package]` that each become a variable, empty if the key is missing.
@@ -24,11 +25,7 @@ const KEYS: [&str; 10] = [
 /// Those of a problem, whose manifest may take any key from the workspace's.
 pub fn of_problem(workspace: &Workspace, package: &Package) -> BTreeMap<String, String> {
     let value = |key: &str| {
-        let own = package.manifest.get(&["package", key]);
-        let item = match own.and_then(|own| own.get("workspace")) {
-            Some(_) => workspace.manifest.get(&["workspace", "package", key]),
-            None => own,
-        };
+        let item = package_key(workspace, &package.manifest, key);
         let default = match key {
             "name" => Some("solution".to_owned()),
             "version" => Some("0.0.0".to_owned()),

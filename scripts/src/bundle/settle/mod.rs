@@ -131,9 +131,10 @@ impl Settler<'_> {
         })
     }
 
-    /// Published crates never change, so only the user's own files are watched.
+    /// The files of a published crate never change, unless it has a build script to write them.
     fn watch(&self, path: &Path) {
-        if self.krate().is_local {
+        let krate = self.krate();
+        if krate.is_local || krate.env.contains_key("OUT_DIR") || !path.starts_with(&krate.folder) {
             self.inputs.borrow_mut().watch(path);
         }
     }

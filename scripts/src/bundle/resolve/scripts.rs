@@ -1,0 +1,120 @@
+//! What the libraries' build scripts say.
+//!
+//! Only Cargo knows what a script depends on, so this is never cached here. Cargo is asked each
+//! time: it runs the scripts that are stale, and repeats what the others said.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use cargo_metadata::{Artifact, BuildScript, Message, PackageId};
+use serde::{Deserialize, Serialize};
+
+use super::probe::{Probe, complaint};
+use super::{Crate, CrateId};
+use crate::bundle::cache::Inputs;
+use crate::run::Reply;
+use crate::workspace::{JUDGE_TARGET, Workspace};
+use crate::{depfile, inputs};
+
+/// The libraries that have a build script, and all that it takes to ask Cargo about them.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Scripts {
+    pub libraries: Vec<(CrateId, PackageId)>,
+    /// The stand-in's lock file, as Cargo has completed it.
+    pub lock: String,
+    /// The folders of all path packages, those that only scripts use among them.
+    pub local_folders: Vec<PathBuf>,
+    /// Where the judge's standard library is, or would be.
+    pub judge_library: Option<PathBuf>,
+}
+
+impl Scripts {
+    /// Gives the `libraries` of the stand-in `manifest` what their scripts say now.
+    pub fn configure(
+        &self,
+        workspace: &Workspace,
+        manifest: &str,
+        libraries: &mut [Crate],
+        inputs: &mut Inputs,
+    ) -> Result<()> {
+        let probe = Probe::create(workspace, manifest, &self.lock)?;
+        let is_local = |package: &PackageId| {
+            let mut scripted = self.libraries.iter();
+            scripted.any(|(id, own)| own == package && libraries[*id].is_local)
+        };
+        // Only `build` lists the files that a path library was made from, which `--watch` needs.
+        let command = match self.libraries.iter().any(|(_, package)| is_local(package)) {
+            true => "build",
+            false => "check",
+        };
+        let reply = self.run(&probe, command)?;
+        if reply.code != 0 {
+            // What failed has not told what it read.
+            (self.local_folders.iter()).for_each(|folder| inputs.watch_tree(folder));
+            bail!(complaint(&reply));
+        }
+        let mut runs = Vec::new();
+        for message in Message::parse_stream(reply.stdout.as_bytes()).flatten() {
+            match message {
+                Message::CompilerArtifact(made) if is_local(&made.package_id) => {
+                    record_sources(&made, &probe, inputs);
+                }
+                Message::BuildScriptExecuted(run) => runs.push(run),
+                _ => {}
+            }
+        }
+        // A package that is a build dependency too has its script run twice.
+        let for_judge = probe.target_dir.join(JUDGE_TARGET);
+        for (id, package) in &self.libraries {
+            let own = runs.iter().filter(|run| run.package_id == *package);
+            if let Some(run) = own.max_by_key(|run| run.out_dir.starts_with(&for_judge)) {
+                apply(run, &mut libraries[*id]);
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs Cargo's `command` on the libraries: for the judge, or failing that for this machine.
+    fn run(&self, probe: &Probe, command: &str) -> Result<Reply> {
+        let mut args = vec![
+            command,
+            "--release",
+            "--message-format=json-render-diagnostics",
+        ];
+        for (_, package) in &self.libraries {
+            args.extend(["--package", &package.repr]);
+        }
+        let is_installed = |folder: &PathBuf| !inputs::children(folder).is_empty();
+        if self.judge_library.as_ref().is_none_or(is_installed) {
+            let reply = probe.consult(&[&args[..], &["--target", JUDGE_TARGET]].concat())?;
+            if reply.code == 0 {
+                return Ok(reply);
+            }
+        }
+        probe.consult(&args)
+    }
+}
+
+/// Records the files in the dep-info file that Cargo puts beside a library which it was asked for.
+/// They include the sources of its script, and the files that the script names.
+fn record_sources(made: &Artifact, probe: &Probe, inputs: &mut Inputs) {
+    let libraries = made.filenames.iter();
+    for library in libraries.filter(|file| file.extension() == Some("rlib")) {
+        let rule = fs::read_to_string(library.with_extension("d")).unwrap_or_default();
+        for file in depfile::files(&rule) {
+            inputs.watch_tree(&probe.folder.path().join(file));
+        }
+    }
+}
+
+fn apply(run: &BuildScript, library: &mut Crate) {
+    let cfgs = run.cfgs.iter().map(|cfg| match cfg.split_once('=') {
+        Some((key, value)) => format!("{}={}", key.trim(), value.trim()),
+        None => cfg.trim().to_owned(),
+    });
+    library.cfgs.extend(cfgs);
+    library.env.extend(run.env.iter().cloned());
+    (library.env).insert("OUT_DIR".to_owned(), run.out_dir.to_string());
+    library.native_libraries = run.linked_libs.iter().map(ToString::to_string).collect();
+}
