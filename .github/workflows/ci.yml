@@ -32,4 +32,6 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup update stable --no-self-update
+      # The test of a full disk mounts one in a user namespace, which Ubuntu restricts since 24.04.
+      - run: sudo sysctl --ignore --write kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run

@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use regex_lite::Regex;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::sandbox::{Outcome, Sandbox, cargo};
 use crate::update::fresh;
@@ -28,6 +28,11 @@ fn problems(sandbox: &Sandbox, label: &str, open_folder: &str) -> Vec<String> {
     let mut found = Vec::new();
     for matcher in task["problemMatcher"].as_array().unwrap() {
         let patterns = matcher["pattern"].as_array().unwrap();
+        // Most paths start at the workspace, but that of a library outside it is absolute.
+        assert_eq!(
+            matcher["fileLocation"],
+            json!(["autoDetect", "${workspaceFolder}"])
+        );
         let windows = lines.windows(patterns.len());
         found.extend(windows.filter_map(|lines| problem(patterns, lines)));
     }
@@ -90,6 +95,23 @@ fn the_tasks_find_the_open_problem_and_the_places_of_its_errors() {
         let wanted = format!("testcases/1/checker.rs:1:13 {wanted}");
         assert_eq!(problems(&sandbox, TEST, "testcases/1"), [warning, &wanted]);
     }
+}
+
+#[test]
+fn a_panic_in_a_library_outside_the_workspace_leads_to_its_file() {
+    let (sandbox, outside) = (fresh(), Sandbox::new());
+    outside.write(
+        "Cargo.toml",
+        "[package]\nname = \"far\"\nedition = \"2021\"",
+    );
+    outside.write("src/lib.rs", format!("pub fn fail() {{\n{PANIC}\n}}"));
+    let path = toml_edit::Value::from(outside.path("").to_str().unwrap());
+    let tables = format!("[dependencies]\nfar.path = {path}");
+    sandbox.problem(1, &tables, "fn main() { far::fail() }");
+    sandbox.case("a", "", "");
+    let file = outside.path("src/lib.rs").display().to_string();
+    let wanted = format!("{file}:2:1 at 1:2: no").replace('\\', "/");
+    assert_eq!(problems(&sandbox, TEST, "problems/1")[0], wanted);
 }
 
 #[test]
