@@ -3,7 +3,7 @@
 //! Two things are known only once a crate is outlined: whether it has code for one kind of
 //! machine, and which macro a call means if none of that name is in textual scope.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
 use anyhow::Result;
 
@@ -49,6 +49,7 @@ pub fn next_crate(
             },
             edition: target.edition,
             inputs: RefCell::new(inputs),
+            renamed_crates: OnceCell::new(),
         };
         let (program, guesses) = outline.add_crate(settler, &corrections)?;
         let mut is_right = true;

@@ -15,6 +15,7 @@ cases!(modules strings macros macro_use shadowed_macros names cfg graph build_sc
 cases!(common removal minifier edition_2015 edition_2018 from_2021 into_2024 from_2024);
 cases!(inferred standard_rivals unseen_effects macro_rules_choice open_globs shadowing quoting);
 cases!(block_modules written_out no_std);
+cases!(opaque_macros renamed_crates);
 cases!(macro_use_lists macro_before_definition callbacks namespaces covered_macros newer_prelude);
 
 #[test]

@@ -44,6 +44,9 @@ const MEASURE: &str = "macro_rules! measure { \
 const LAYERS: &str = "#[derive(Default)] pub struct Inner; pub struct Outer(pub Inner, pub u32); \
     impl std::ops::Deref for Outer { type Target = Inner; fn deref(&self) -> &Inner { &self.0 } }";
 
+/// Where it is in scope, its method is found before that of `u32`.
+const TRAIT: &str = "trait Pow { fn pow(&self, _: u32) -> u32 { 0 } } impl Pow for &u32 {}";
+
 struct Generator {
     rng: Rng,
     /// What the latest item gives, which tells it from all others.
@@ -101,10 +104,7 @@ impl Generator {
             5 => format!(
                 "{visibility} struct {name} {{}} impl {name} {{ pub const N: u32 = {serial}; }}"
             ),
-            6 => format!("{visibility} const {name}: u32 = {serial};"),
-            7 => format!(
-                "{visibility} trait {name} {{ fn pow(&self, _: u32) -> u32 {{ {serial} }} }} impl {name} for &u32 {{}}"
-            ),
+            6 | 7 => format!("{visibility} const {name}: u32 = {serial};"),
             8 => self.macro_rules(name),
             _ => format!("{} pub(crate) use {name};", self.macro_rules(name)),
         }
@@ -221,6 +221,12 @@ impl Generator {
             self.module = module;
             lines.push(before.replace("mod", &format!("{attribute} pub mod")));
             let mut body = Vec::from_iter((0..self.rng.usize(1..4)).map(|_| self.item(&root)));
+            // There is one trait, and no glob can bring a namesake: rustc would pick either.
+            match before {
+                "mod a {" => body.push(format!("{} {TRAIT}", self.visibility())),
+                "mod b {" | "mod c {" if self.rng.bool() => body.push("struct Pow;".to_owned()),
+                _ => {}
+            }
             // A module cannot call both a prelude's macro and, further down, a child's namesake.
             let may_probe = attribute.is_empty() || !after.is_empty() || run == LAYOUT.len() - 1;
             for _ in (0..PROBES_PER_MODULE).filter(|_| may_probe) {

@@ -3,7 +3,7 @@
 //! A prelude yields to every name of a module. So where the module may have the name already, the
 //! added import is a glob, which yields too.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::Printer;
 use crate::bundle::outline::{Kind, NodeId};
@@ -47,45 +47,51 @@ impl Printer<'_> {
         all.filter(move |borrowed| borrowed.module == module)
     }
 
-    /// The items that import the `borrowed` names. Those that the module `may_have` yield.
+    /// The items that import the `borrowed` names, which are all of one crate. Those that the
+    /// module `may_have` yield.
     fn imports_for<'b>(
         &self,
         borrowed: impl Iterator<Item = &'b Borrowed>,
         may_have: impl Fn(&Borrowed) -> bool,
     ) -> Vec<String> {
-        let mut plain = BTreeSet::new();
-        let mut yielding: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
-        let mut allow = "";
-        for borrowed in borrowed.filter(|it| !self.is_library_module(it)) {
-            if borrowed.module >= self.program_root() {
-                allow = "#[allow(unused_imports)] ";
+        let borrowed = Vec::from_iter(borrowed.filter(|it| !self.is_library_module(it)));
+        let Some(krate) = borrowed.first().map(|it| self.outline[it.module].krate) else {
+            return Vec::new();
+        };
+        let allow = match krate == self.outline.program() {
+            true => "#[allow(unused_imports)] ",
+            false => "",
+        };
+        let (passed_on, others): (Vec<_>, Vec<_>) =
+            borrowed.into_iter().partition(|it| self.is_passed_on(it));
+        // A glob would be ambiguous with the standard prelude.
+        let (yielding, plain): (Vec<_>, Vec<_>) = others.into_iter().partition(|it| {
+            may_have(it) && !outside::is_prelude_macro(&it.name, it.source.space())
+        });
+
+        let mut items = Vec::from_iter(self.added_imports(&plain, allow));
+        let in_crate = format!("pub(in {}) ", self.root_path(krate));
+        for (holder, names, inner_visibility, visibility) in [
+            (PRELUDE, yielding, "pub(super) ", ""),
+            (PASSED_ON, passed_on, &in_crate, &in_crate),
+        ] {
+            if !names.is_empty() {
+                let imports = String::from_iter(self.added_imports(&names, inner_visibility));
+                items.push(format!("{allow}mod {holder} {{ {imports} }}"));
+                items.push(format!("{allow}{visibility}use self::{holder}::*;"));
             }
-            let conditions = borrowed.source.node().map(|id| self.outline.conditions(id));
-            let conditions = conditions.unwrap_or_default();
-            let tree = self.import_tree(borrowed, &borrowed.name, |krate| self.root_path(krate));
-            let root = self.root_path(self.outline[borrowed.module].krate);
-            let in_crate = format!("pub(in {root})");
-            let holder = if self.is_passed_on(borrowed) {
-                (format!("{in_crate} "), PASSED_ON)
-            // A glob would be ambiguous with the standard prelude.
-            } else if may_have(borrowed)
-                && !outside::is_prelude_macro(&borrowed.name, borrowed.source.space())
-            {
-                (String::new(), PRELUDE)
-            } else {
-                plain.insert(format!("{conditions}{allow}use {tree};"));
-                continue;
-            };
-            let import = format!("{conditions}{in_crate} use {tree}; ");
-            yielding.entry(holder).or_default().insert(import);
-        }
-        let mut items = Vec::from_iter(plain);
-        for ((visibility, holder), imports) in yielding {
-            let imports = String::from_iter(imports);
-            items.push(format!("{allow}mod {holder} {{ {imports}}}"));
-            items.push(format!("{allow}{visibility}use self::{holder}::*;"));
         }
         items
+    }
+
+    /// One import for each of the `borrowed` names, with `start` before its `use`.
+    fn added_imports(&self, borrowed: &[&Borrowed], start: &str) -> BTreeSet<String> {
+        let import = |borrowed: &&Borrowed| {
+            let conditions = borrowed.source.node().map(|id| self.outline.conditions(id));
+            let tree = self.import_tree(borrowed, &borrowed.name, |krate| self.root_path(krate));
+            format!("{}{start}use {tree};", conditions.unwrap_or_default())
+        };
+        borrowed.iter().map(import).collect()
     }
 
     /// Whether the module says `use name;`. That import hides the added one from other modules, but

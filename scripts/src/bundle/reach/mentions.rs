@@ -98,6 +98,8 @@ impl Mentions {
         if cursor.within.may_be_arguments
             || (is_declared && cursor.within.body)
             || (cursor.follows_dot() && is_called)
+            // A macro's arguments may supply the dot or the brackets.
+            || (cursor.within.definition && (cursor.follows_dot() || cursor.follows_argument()))
             || (continues_path && !cursor.precedes(NEXT_SEGMENT))
         {
             self.members.insert(word);

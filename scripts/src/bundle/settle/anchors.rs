@@ -7,9 +7,10 @@
 use super::Settler;
 use crate::bundle::resolve::CrateId;
 use crate::bundle::syntax::imports::{self, Leaf};
-use crate::bundle::syntax::pattern::Any::Name;
+use crate::bundle::syntax::pattern::Any::{Name, Word};
 use crate::bundle::syntax::pattern::{METAVARIABLE, NEXT_SEGMENT, Optional, REPETITION};
-use crate::bundle::syntax::{Cursor, Edit};
+use crate::bundle::syntax::{self, Cursor, Edit};
+use crate::files;
 use crate::workspace::Edition;
 
 const PREFIX: &str = "__baek_crate_";
@@ -65,13 +66,25 @@ impl Settler<'_> {
             return None;
         }
         let is_2015 = self.krate().edition == Edition::Rust2015;
+        let is_at_root =
+            || (!self.is_program && (is_2015 || name == "alloc")) || self.is_renamed_crate(&name);
         match self.krate().externs.get(&name) {
             Some(&id) => Some(Edit::replace(cursor.bytes_of(NEXT_SEGMENT)?, anchor(id))),
-            None if !self.is_program && (is_2015 || name == "alloc") => {
-                Some(Edit::insert(cursor.bytes().start, anchor(self.id)))
-            }
+            None if is_at_root() => Some(Edit::insert(cursor.bytes().start, anchor(self.id))),
             None => None,
         }
+    }
+
+    /// Whether the crate's root file has an `extern crate … as name`.
+    fn is_renamed_crate(&self, name: &str) -> bool {
+        let find = || {
+            let text = files::read_text(&self.krate().entry).unwrap_or_default();
+            syntax::find_all(syntax::tokens_of(&text), |cursor| {
+                cursor.after(("extern", "crate", Word, "as"))?.word()
+            })
+        };
+        let names = self.renamed_crates.get_or_init(find);
+        names.iter().any(|renamed| renamed == name)
     }
 
     fn anchor_import(&self, cursor: &Cursor) -> Option<Edit> {

@@ -41,6 +41,8 @@ pub struct Settler<'a> {
     /// The edition of the bundle.
     pub edition: Edition,
     pub inputs: RefCell<&'a mut Inputs>,
+    /// The names that the crate gives to others, found when first asked for.
+    pub renamed_crates: OnceCell<Vec<String>>,
 }
 
 /// A file that is being settled.

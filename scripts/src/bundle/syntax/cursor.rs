@@ -259,7 +259,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Whether this token follows `$name`, or a repetition with its separator and its operator.
-    fn follows_argument(&self) -> bool {
+    pub fn follows_argument(&self) -> bool {
         let separators = |end: Self| successors(Some(end), |it| it.before(Any::Token)).take(4);
         self.follows(METAVARIABLE)
             || (self.before(["*", "+", "?"]))

@@ -6,6 +6,9 @@ use crate::bundle::outline::{Kind, MacroUse, NodeId};
 use crate::bundle::reach::standard;
 use crate::bundle::resolve::CrateId;
 
+/// What a prelude has under a name, and what a module must import to have the same.
+type Entry = (Binding, Vec<Source>);
+
 impl Names<'_> {
     /// Looks `name` up in the preludes of `krate`, in their order, for `module` to borrow. Of the
     /// standard one, only the macros and what editions have added are known.
@@ -43,26 +46,29 @@ impl Names<'_> {
     }
 
     /// An `extern crate` at the root, or else a dependency.
-    fn extern_prelude(&self, krate: CrateId, name: &str) -> Option<(Binding, Vec<Source>)> {
+    fn extern_prelude(&self, krate: CrateId, name: &str) -> Option<Entry> {
         if matches!(name, "std" | "core") {
             let meaning = Meaning::Outside(name.to_owned());
             return Some((Binding::certain(meaning), Vec::new()));
         }
         let mut items = self.extern_crates(krate);
-        if let Some(id) = items.find(|&id| self.outline[id].name == name) {
-            let binding = Binding {
-                private_to: None,
-                ..self.binding_of(id, TYPES)
-            };
-            return Some((binding, vec![Source::Crate(id)]));
+        let Some(id) = items.find(|&id| self.outline[id].name == name) else {
+            return Some(library(
+                self.outline.roots[*self.crates[krate].externs.get(name)?],
+            ));
+        };
+        // A library's item is private, and the module may be one that another crate's macro declares.
+        let is_in_library = krate + 1 < self.crates.len() && !self.outline[id].is_conditional;
+        if let Some(root) = self.imported(id).items().next().filter(|_| is_in_library) {
+            return Some(library(root));
         }
-        let root = self.outline.roots[*self.crates[krate].externs.get(name)?];
-        let binding = Binding::certain(Meaning::Item(root));
-        Some((binding, vec![Source::Crate(root)]))
+        let mut binding = self.binding_of(id, TYPES);
+        binding.private_to = None;
+        Some((binding, vec![Source::Crate(id)]))
     }
 
     /// A trait that the edition of `krate` has in its prelude, and that of the bundle has not.
-    fn newer_prelude(&self, krate: CrateId, name: &str) -> Option<(Binding, Vec<Source>)> {
+    fn newer_prelude(&self, krate: CrateId, name: &str) -> Option<Entry> {
         let editions = (self.crates.last()?.edition, self.crates[krate].edition);
         let mut paths = outside::added_to_prelude(editions.0, editions.1);
         let path = paths.find(|path| standard::last_name(path) == name)?;
@@ -72,7 +78,7 @@ impl Names<'_> {
 
     /// The macro of the last `#[macro_use] extern crate` that exports one called `name`, and does
     /// not leave it off its list.
-    fn macro_use_prelude(&self, krate: CrateId, name: &str) -> Option<(Binding, Vec<Source>)> {
+    fn macro_use_prelude(&self, krate: CrateId, name: &str) -> Option<Entry> {
         let offer = |id: NodeId| {
             let Kind::ExternCrate { target, macros } = &self.outline[id].kind else {
                 return None;
@@ -100,7 +106,7 @@ impl Names<'_> {
 
     /// Some compilers let `#[macro_use]` take a macro that is private to a crate's root in place of
     /// a standard one. The import of it fails, which is better than a program that may differ.
-    fn private_macro_use(&self, krate: CrateId, name: &str) -> Option<(Binding, Vec<Source>)> {
+    fn private_macro_use(&self, krate: CrateId, name: &str) -> Option<Entry> {
         self.extern_crates(krate).find_map(|id| {
             let is_asked_for = matches!(
                 &self.outline[id].kind,
@@ -117,7 +123,14 @@ impl Names<'_> {
     }
 }
 
-fn in_standard_prelude(name: &str) -> (Binding, Vec<Source>) {
+fn library(root: NodeId) -> Entry {
+    (
+        Binding::certain(Meaning::Item(root)),
+        vec![Source::Crate(root)],
+    )
+}
+
+fn in_standard_prelude(name: &str) -> Entry {
     let meaning = Meaning::Outside(format!("std::{name}"));
     (Binding::certain(meaning), Vec::new())
 }
