@@ -1,6 +1,7 @@
 //! Each kind of ordinary Rust that a bundler can get wrong. The sources are in `cases/`.
 
 use crate::differential::Case;
+use crate::sandbox::Sandbox;
 
 macro_rules! cases {
     ($($name:ident)*) => {$(
@@ -17,6 +18,22 @@ cases!(inferred standard_rivals unseen_effects macro_rules_choice open_globs sha
 cases!(block_modules written_out no_std);
 cases!(opaque_macros renamed_crates);
 cases!(macro_use_lists macro_before_definition callbacks namespaces covered_macros newer_prelude);
+
+#[test]
+#[ignore = "needs Rust 1.63: the rustup toolchain, or the compiler that OLD_RUSTC names"]
+fn added_imports_compile_on_the_oldest_compiler() {
+    let rustc = toml_edit::Value::from(std::env::var("OLD_RUSTC").unwrap_or("1.63".to_owned()));
+    for archive in [
+        include_str!("cases/namespaces.txt"),
+        include_str!("cases/macro_use_lists.txt"),
+        include_str!("cases/covered_macros.txt"),
+        include_str!("cases/renamed_crates.txt"),
+    ] {
+        let case = Case::unpack(Sandbox::with_settings(&format!("rustc = {rustc}")), archive);
+        let run = case.sandbox.baek(&["run", "1"]);
+        assert_eq!(run.exits(0).stdout, case.cargo_output());
+    }
+}
 
 #[test]
 fn snippets() {

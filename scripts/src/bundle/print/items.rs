@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use super::Printer;
-use crate::bundle::outline::{Kind, NodeId};
+use crate::bundle::outline::{Kind, Node, NodeId};
+use crate::bundle::reach::names::{MACROS, outside};
 use crate::bundle::syntax::{self, Edit, escaped, imports};
 
 /// `use warn;` would be ambiguous between a macro and the built-in attribute.
@@ -39,9 +40,7 @@ impl Printer<'_> {
             Kind::Module => enclosing(self.module_contents(id)?),
             Kind::Trait | Kind::Impl(_) | Kind::ExternBlock { .. } => enclosing(self.children(id)?),
             Kind::Call { .. } if text.is_empty() => self.children(id)?,
-            Kind::Macro { .. }
-                if self.is_exported(id) && BUILT_IN_ATTRIBUTES.contains(&node.name.as_str()) =>
-            {
+            Kind::Macro { .. } if self.is_exported(id) && self.is_renamed(id) => {
                 let (module, name) = (self.export_module(id), &node.name);
                 let renamed = syntax::rewrite(&text, |cursor| {
                     let is_own_name =
@@ -65,6 +64,28 @@ impl Printer<'_> {
             }
             _ => text,
         })
+    }
+
+    /// Whether the exported macro `id` is defined under another name, and so has no textual scope.
+    /// Rust 1.63 finds `use name;` ambiguous if the macro hides any other of that name.
+    fn is_renamed(&self, id: NodeId) -> bool {
+        let Node { name, krate, .. } = &self.outline[id];
+        let is_other_macro =
+            |other: NodeId| other != id && matches!(self.outline[other].kind, Kind::Macro { .. });
+        let has_namesake = outside::is_prelude_macro(name, MACROS)
+            || self.names.namesakes(name).any(is_other_macro);
+        let imports_it = |node: &Node| {
+            node.krate == *krate
+                && matches!(&node.kind, Kind::Import { path, .. } if *path == [name.as_str()])
+        };
+        let is_used_in_its_crate = || {
+            self.reach
+                .callers
+                .get(&id)
+                .is_some_and(|callers| callers.contains(krate))
+                || self.outline.nodes.iter().any(imports_it)
+        };
+        BUILT_IN_ATTRIBUTES.contains(&name.as_str()) || (has_namesake && !is_used_in_its_crate())
     }
 
     fn module_contents(&self, id: NodeId) -> Result<String> {

@@ -88,8 +88,12 @@ impl Names<'_> {
         };
         let krate = self.outline[scope.module].krate;
         let is_textual = !result.is_empty();
+        let in_module = self.inside(scope.module, name, space, scope);
         if !result.is_certain {
-            result.merge(self.inside(scope.module, name, space, scope));
+            result.merge(in_module);
+        } else {
+            // These may hide a glob's macro, with which the textual one would be ambiguous.
+            result.found.via.extend(in_module.found.via);
         }
         let mut is_standard = result.is_empty();
         if !result.is_certain {
