@@ -138,10 +138,14 @@ impl Generator {
 
     fn item(&mut self, root: &str) -> String {
         let name = self.name();
-        match self.rng.u8(..12) {
+        match self.rng.u8(..14) {
             0..=3 => self.definition(name),
             4..=9 => format!("{} {}", self.visibility(), self.import(root)),
-            10 => format!("{root}::later::define!({name});"),
+            10 | 11 => format!(
+                "mod made{0} {{ {root}::later::define!({name}); }} use made{0}::*;",
+                self.serial()
+            ),
+            12 => format!("{root}::later::define!({name});"),
             _ => format!("use {root}::later::define; define!({name});"),
         }
     }
@@ -189,9 +193,9 @@ impl Generator {
     /// The macros that the rest of the library has called by now, and that `early` has namesakes of.
     fn later(&mut self, seed: u64) -> Vec<String> {
         let serial = self.serial();
-        let made = match self.rng.u8(..3) {
-            0 => format!("pub const $name: u32 = {serial};"),
-            1 => format!("pub mod $name {{ pub const N: u32 = {serial}; }}"),
+        let made = match self.rng.u8(..4) {
+            0 | 1 => format!("pub const $name: u32 = {serial};"),
+            2 => format!("pub mod $name {{ pub const N: u32 = {serial}; }}"),
             _ => format!("pub fn $name(_: u32, _: u32) -> u32 {{ {serial} }}"),
         };
         let method = |name| format!("pub fn {name}{seed}(&self) -> u32 {{ VALUE }} ");
@@ -241,7 +245,9 @@ impl Generator {
         }
         lines.extend(self.later(seed));
         lines.push("}".to_owned());
-        lines
+        // A macro is guessed by its name only if no other library has one of that name too.
+        let own = |line: &String| line.replace("define", &format!("define{seed}"));
+        lines.iter().map(own).collect()
     }
 
     /// A dependency that has some of all the names, in each namespace.
@@ -254,7 +260,7 @@ impl Generator {
         for module in ["", "pub mod inner {"] {
             lines.push(module.to_owned());
             for name in NAMES {
-                if self.rng.u8(..3) == 0 {
+                if self.rng.u8(..5) < 2 {
                     lines.push(format!("#[macro_export] {}", self.macro_rules(name)));
                 }
                 if self.rng.bool() {
@@ -274,7 +280,7 @@ impl Generator {
         self.rng.shuffle(&mut crates);
         let mut lines = Vec::from(crates.map(|name| match self.rng.u8(..6) {
             0 => String::new(),
-            1 | 2 => format!("#[macro_use({})] extern crate {name};", self.pick(&NAMES)),
+            1..=3 => format!("#[macro_use({})] extern crate {name};", self.pick(&NAMES)),
             _ => format!("#[macro_use] extern crate {name};"),
         }));
         lines.push(SUPPORT.to_owned());
@@ -363,24 +369,4 @@ fn a_few_random_libraries_resolve_names_as_under_cargo() {
 #[ignore = "takes minutes"]
 fn two_thousand_random_libraries_resolve_names_as_under_cargo() {
     in_batches(2000, 20, |seeds| check_batch(seeds, Case::check_plain));
-}
-
-#[test]
-#[ignore]
-fn scratch_dump() {
-    let range = std::env::var("SEEDS").unwrap();
-    let v: Vec<u64> = range.split(',').map(|n| n.parse().unwrap()).collect();
-    for first in (v[0]..v[1]).step_by(v[2] as usize) {
-        check_batch(first..first + v[2], |case| {
-            static N: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(0);
-            let n = N.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
-            std::process::Command::new("cp")
-                .arg("-r")
-                .arg(case.sandbox.path(""))
-                .arg(format!("{}/{n}", std::env::var("DUMP").unwrap()))
-                .status()
-                .unwrap();
-            String::new()
-        });
-    }
 }
