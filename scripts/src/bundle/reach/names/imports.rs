@@ -1,5 +1,7 @@
 //! What each item and each import binds, in each namespace.
 
+use std::collections::HashSet;
+
 use super::Names;
 use super::found::{ANY, Binding, Found, MACROS, Meaning, Scope, Spaces, TYPES, VALUES, each};
 use crate::bundle::outline::{Kind, NodeId};
@@ -112,13 +114,37 @@ impl Names<'_> {
         binding
     }
 
+    /// Whether `scope` is that of an import, and `id` is that import or has its meaning in `space`
+    /// from it. An import cannot lead through itself.
+    pub(super) fn leads_back(&self, id: NodeId, space: Spaces, scope: &Scope) -> bool {
+        if !matches!(self.outline[scope.node].kind, Kind::Import { .. }) {
+            return false;
+        }
+        let (mut pending, mut seen) = (vec![id], HashSet::new());
+        while let Some(id) = pending.pop() {
+            if id == scope.node {
+                return true;
+            }
+            if let Some(target) = self
+                .target(id, space)
+                .filter(|it| it.found.meanings.len() == 1)
+                && seen.insert(id)
+            {
+                let by_name = |step: &&NodeId| self.outline[**step].name != "*";
+                pending.extend(target.found.via.iter().filter(by_name));
+            }
+        }
+        false
+    }
+
+    /// What the import `id` leads to in `space`.
+    fn target(&self, id: NodeId, space: Spaces) -> Option<&Binding> {
+        let mut by_space = self.imports.get(&id)?.by_space.iter();
+        by_space.find_map(|(own, binding)| (*own == space).then_some(binding))
+    }
+
     fn through_import(&self, id: NodeId, space: Spaces) -> Binding {
-        let mut spaces = self
-            .imports
-            .get(&id)
-            .into_iter()
-            .flat_map(|it| &it.by_space);
-        let Some((_, target)) = spaces.find(|(own, _)| *own == space) else {
+        let Some(target) = self.target(id, space) else {
             return Binding::default();
         };
         // What is known of the standard library decides what hides what, but never drops an import.

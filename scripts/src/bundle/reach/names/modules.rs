@@ -114,7 +114,8 @@ impl Names<'_> {
             visible = Binding::possible(Meaning::Variant(route.end));
             visible.is_certain = space == TYPES;
         }
-        for id in self.bound_for(scope, route.end, name) {
+        let bound = self.bound(route.end, name).iter().copied();
+        for id in bound.filter(|&id| !self.leads_back(id, space, scope)) {
             let binding = self.binding_of(id, space);
             if self.can_see(route.viewer, binding.private_to) {
                 visible.merge(binding);
@@ -134,11 +135,13 @@ impl Names<'_> {
         search: &mut Search,
     ) -> Vec<(Route, &Meaning)> {
         let is_opaque = |id: NodeId| matches!(self.outline[id].kind, Kind::Opaque);
-        let passes_opaque = self.bound_for(scope, route.end, "*").any(is_opaque);
+        let globs = self.bound(route.end, "*").iter().copied();
+        let passes_opaque = globs.clone().any(is_opaque);
         let mut open = Vec::new();
-        for glob in self.bound_for(scope, route.end, "*") {
+        for glob in globs {
             let node = &self.outline[glob];
-            if !self.can_see(route.viewer, node.private_to) {
+            let is_being_resolved = glob == scope.node && !is_opaque(glob);
+            if is_being_resolved || !self.can_see(route.viewer, node.private_to) {
                 continue;
             }
             let mut next = route.clone();
@@ -189,14 +192,6 @@ impl Names<'_> {
             }
         }
         traits
-    }
-
-    /// [`Self::bound`], without the import that is being resolved: it cannot lead through itself.
-    fn bound_for(&self, scope: &Scope, module: NodeId, name: &str) -> impl Iterator<Item = NodeId> {
-        let is_import = matches!(self.outline[scope.node].kind, Kind::Import { .. });
-        let resolving = is_import.then_some(scope.node);
-        let bound = self.bound(module, name).iter().copied();
-        bound.filter(move |&id| Some(id) != resolving)
     }
 
     fn can_see(&self, viewer: Option<NodeId>, private_to: Option<NodeId>) -> bool {
