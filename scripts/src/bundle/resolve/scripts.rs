@@ -82,9 +82,8 @@ impl Scripts {
             "--release",
             "--message-format=json-render-diagnostics",
         ];
-        for (_, package) in &self.libraries {
-            args.extend(["--package", &package.repr]);
-        }
+        let packages = Vec::from_iter(self.libraries.iter().map(|(_, id)| specification(id)));
+        args.extend(packages.iter().flat_map(|it| ["--package", it]));
         let is_installed = |folder: &PathBuf| !inputs::children(folder).is_empty();
         if self.judge_library.as_ref().is_none_or(is_installed) {
             let reply = probe.consult(&[&args[..], &["--target", JUDGE_TARGET]].concat())?;
@@ -94,6 +93,11 @@ impl Scripts {
         }
         probe.consult(&args)
     }
+}
+
+/// How `--package` names the package `id`. Before Cargo 1.77, an ID reads `NAME VERSION (SOURCE)`.
+fn specification(id: &PackageId) -> String {
+    Vec::from_iter(id.repr.split(' ').take(2)).join("@")
 }
 
 /// Records the files in the dep-info file that Cargo puts beside a library which it was asked for.
