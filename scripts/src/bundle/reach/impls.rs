@@ -36,26 +36,24 @@ impl Walk<'_> {
                     return is_named(id, node.krate);
                 }
                 // The standard library may call any member of its own traits.
-                let crates = self.trait_crates(parent);
-                crates.is_empty() || crates.into_iter().any(|krate| is_named(id, krate))
+                let (crates, is_ours) = self.trait_crates(parent);
+                !is_ours || crates.into_iter().any(|krate| is_named(id, krate))
             }
             _ => false,
         }
     }
 
-    /// The crates that may define the trait that `id` is or implements; none if `std` may.
-    pub(super) fn trait_crates(&self, id: NodeId) -> Vec<CrateId> {
+    /// The crates that may define the trait that `id` is or implements, and whether one surely does.
+    pub(super) fn trait_crates(&self, id: NodeId) -> (Vec<CrateId>, bool) {
         let node = &self.outline[id];
         let path = match &node.kind {
-            Kind::Trait => return vec![node.krate],
+            Kind::Trait => return (vec![node.krate], true),
             Kind::Impl(header) => header.trait_path(),
             _ => None,
         };
         let found = path.map(|path| self.names.resolve(&Scope::of(node.module), path, TYPES));
-        let traits = found
-            .iter()
-            .filter(|found| found.is_ours())
-            .flat_map(|found| found.items());
-        traits.map(|item| self.outline[item].krate).collect()
+        let found = found.unwrap_or_default();
+        let crates = found.items().map(|item| self.outline[item].krate);
+        (crates.collect(), found.is_ours())
     }
 }

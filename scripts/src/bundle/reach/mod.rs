@@ -251,7 +251,8 @@ impl Walk<'_> {
             _ => {
                 // A trait and its impls must agree on their members.
                 if let (Kind::Member, Some(parent)) = (&node.kind, node.parent) {
-                    for krate in self.trait_crates(parent) {
+                    let (crates, _) = self.trait_crates(parent);
+                    for krate in crates {
                         self.members[krate].insert(node.name.clone());
                     }
                 }
