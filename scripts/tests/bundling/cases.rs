@@ -1,8 +1,7 @@
 //! Each kind of ordinary Rust that a bundler can get wrong. The sources are in `cases/`.
 
-use std::process::Command;
-
 use crate::differential::Case;
+use crate::sandbox::Sandbox;
 
 macro_rules! cases {
     ($($name:ident)*) => {$(
@@ -17,6 +16,24 @@ cases!(modules strings macros macro_use shadowed_macros names cfg graph build_sc
 cases!(removal minifier edition_2015 edition_2018 from_2021 into_2024 from_2024);
 cases!(inferred standard_rivals unseen_effects macro_rules_choice open_globs shadowing quoting);
 cases!(block_modules written_out no_std);
+cases!(opaque_macros renamed_crates);
+cases!(macro_use_lists macro_before_definition callbacks namespaces covered_macros newer_prelude);
+
+#[test]
+#[ignore = "needs Rust 1.63: the rustup toolchain, or the compiler that OLD_RUSTC names"]
+fn added_imports_compile_on_the_oldest_compiler() {
+    let rustc = toml_edit::Value::from(std::env::var("OLD_RUSTC").unwrap_or("1.63".to_owned()));
+    for archive in [
+        include_str!("cases/namespaces.txt"),
+        include_str!("cases/macro_use_lists.txt"),
+        include_str!("cases/covered_macros.txt"),
+        include_str!("cases/renamed_crates.txt"),
+    ] {
+        let case = Case::unpack(Sandbox::with_settings(&format!("rustc = {rustc}")), archive);
+        let run = case.sandbox.baek(&["run", "1"]);
+        assert_eq!(run.exits(0).stdout, case.cargo_output());
+    }
+}
 
 #[test]
 fn common() {
@@ -151,34 +168,7 @@ fn a_git_dependency_is_inlined_with_its_notice() {
          --- lib/LICENSE\nCopyright the lib authors\n\nPermission is hereby granted */ to all.\n\
          --- main.rs\nfn main() { println!(\"{}\", lib::one()); }",
     );
-    for args in [
-        "init",
-        "add .",
-        "-c user.name=test -c user.email=test@example.org commit -m start",
-    ] {
-        assert!(
-            Command::new("git")
-                .args(args.split(' '))
-                .current_dir(case.sandbox.path("lib"))
-                .output()
-                .unwrap()
-                .status
-                .success()
-        );
-    }
-    let address = format!(
-        "file:///{}",
-        case.sandbox
-            .path("lib")
-            .display()
-            .to_string()
-            .trim_start_matches('/')
-    );
-    let manifest = case.sandbox.read("problems/1/Cargo.toml");
-    case.sandbox.write(
-        "problems/1/Cargo.toml",
-        manifest.replace("path = \"../../lib\"", &format!("git = '{address}'")),
-    );
+    case.depend_through_git();
     let notice = "// lib 1.2.3, changed to fit this file. Licence: MIT\n// Copyright the lib authors\n//\n// Permission is hereby granted */ to all.\n";
     assert!(case.check().contains(notice));
 }

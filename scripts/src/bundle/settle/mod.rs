@@ -41,6 +41,8 @@ pub struct Settler<'a> {
     /// The edition of the bundle.
     pub edition: Edition,
     pub inputs: RefCell<&'a mut Inputs>,
+    /// The names that the crate gives to others, found when first asked for.
+    pub renamed_crates: OnceCell<Vec<String>>,
 }
 
 /// A file that is being settled.
@@ -49,8 +51,7 @@ struct Source<'a> {
     text: &'a str,
     /// How many `include!`s led to it.
     depth: usize,
-    /// The modules and the macros that it declares, found when first asked for.
-    modules: OnceCell<Vec<String>>,
+    /// The macros that it declares, found when first asked for.
     macros: OnceCell<Vec<String>>,
 }
 
@@ -60,21 +61,8 @@ impl<'a> Source<'a> {
             path,
             text,
             depth,
-            modules: OnceCell::new(),
             macros: OnceCell::new(),
         }
-    }
-
-    fn declares_module(&self, name: &str) -> bool {
-        let find = || {
-            syntax::find_all(syntax::tokens_of(self.text), |cursor| {
-                cursor.after("mod")?.word()
-            })
-        };
-        self.modules
-            .get_or_init(find)
-            .iter()
-            .any(|module| module == name)
     }
 
     fn defines_macro(&self, name: &str) -> bool {
@@ -140,14 +128,15 @@ impl Settler<'_> {
             }
             self.settle_attribute(cursor, &snippet_names)
                 .or_else(|| self.settle_builtin(cursor, source))
-                .or_else(|| self.anchor_path(cursor, source))
+                .or_else(|| self.anchor_path(cursor))
                 .or_else(|| self.migrate_token(cursor))
         })
     }
 
-    /// Published crates never change, so only the user's own files are watched.
+    /// The files of a published crate never change, unless it has a build script to write them.
     fn watch(&self, path: &Path) {
-        if self.krate().is_local {
+        let krate = self.krate();
+        if krate.is_local || krate.env.contains_key("OUT_DIR") || !path.starts_with(&krate.folder) {
             self.inputs.borrow_mut().watch(path);
         }
     }
