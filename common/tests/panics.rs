@@ -78,3 +78,19 @@ fn output_survives_a_panic() {
     assert!(result.is_err());
     assert_eq!(printed, b"1\n");
 }
+
+/// Its `from_str` counts on a token, which is never empty.
+struct Initial(#[allow(dead_code)] u8);
+
+impl std::str::FromStr for Initial {
+    type Err = ();
+
+    fn from_str(token: &str) -> Result<Self, ()> {
+        Ok(Self(token.as_bytes()[0]))
+    }
+}
+
+#[test]
+fn the_end_of_input_is_never_handed_to_from_str() {
+    assert_blames_caller(" \n", |input| input.parsed::<Initial>());
+}

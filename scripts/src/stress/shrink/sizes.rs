@@ -1,0 +1,75 @@
+//! A validator reads a row of a grid as a text of any size, and then compares that size with a number.
+//! The shrinker can remove a column only if the sizes follow that number by themselves.
+
+use std::collections::BTreeMap;
+
+use super::tape::{Call, Kind, Tape};
+
+/// For each site that reads the size of a text, the site whose last number that size has to be.
+/// The text's letters have the site after that of its size.
+#[derive(Debug)]
+pub struct TiedSizes(BTreeMap<u64, u64>);
+
+impl TiedSizes {
+    /// The sizes that equal an earlier number throughout `tape`, and are not `is_legal` otherwise.
+    pub fn in_tape(tape: &Tape, is_legal: impl Fn(&Tape) -> bool) -> Self {
+        let mut numbers: BTreeMap<u64, i128> = BTreeMap::new();
+        // For each size, its last call, and the sites that it has always been equal to.
+        let mut candidates: BTreeMap<u64, (usize, Vec<u64>)> = BTreeMap::new();
+        for (index, call) in tape.0.iter().enumerate() {
+            let Some(value) = call.single() else {
+                continue;
+            };
+            if tape.0.get(index + 1).is_some_and(|letters| {
+                letters.site == call.site + 1 && letters.columns as i128 == value
+            }) {
+                let earlier = || {
+                    (
+                        index,
+                        Vec::from_iter(numbers.keys().copied().filter(|&it| it < call.site - 1)),
+                    )
+                };
+                let (last, equal) = candidates.entry(call.site).or_insert_with(earlier);
+                equal.retain(|site| numbers[site] == value);
+                *last = index;
+            }
+            numbers.insert(call.site, value);
+        }
+        let tie = |(site, (index, equal)): (u64, (usize, Vec<u64>))| {
+            let (mut changed, other) = (tape.clone(), *equal.last()?);
+            let call = &mut changed.0[index];
+            call.values[0] += if call.values[0] < call.high { 1 } else { -1 };
+            (!is_legal(&changed)).then_some((site, other))
+        };
+        Self(candidates.into_iter().filter_map(tie).collect())
+    }
+
+    /// `tape` without those sizes.
+    pub fn hidden(&self, mut tape: Tape) -> Tape {
+        tape.0.retain(|call| !self.0.contains_key(&call.site));
+        tape
+    }
+
+    /// Undoes [`Self::hidden`], with the sizes that the numbers now give.
+    pub fn restored(&self, tape: &Tape) -> Tape {
+        let (mut numbers, mut calls) = (BTreeMap::new(), Vec::new());
+        for call in &tape.0 {
+            let site = call.site.wrapping_sub(1);
+            if let Some(&size) = self.0.get(&site).and_then(|other| numbers.get(other)) {
+                let (kind, low, high, values) = (Kind::Values, size, size, vec![size]);
+                calls.push(Call {
+                    site,
+                    kind,
+                    low,
+                    high,
+                    rows: 1,
+                    columns: 1,
+                    values,
+                });
+            }
+            numbers.extend(call.single().map(|value| (call.site, value)));
+            calls.push(call.clone());
+        }
+        Tape(calls)
+    }
+}
