@@ -29,6 +29,7 @@ mod pane;
 mod places;
 mod problems;
 mod readers;
+mod released;
 mod sandbox;
 mod shrinking;
 mod spellings;

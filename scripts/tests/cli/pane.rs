@@ -203,3 +203,22 @@ fn under_run_a_writer_still_finds_a_terminal_and_keeps_step_with_debug_prints() 
         "{screen}"
     );
 }
+
+#[test]
+fn our_hint_goes_before_the_compilers_long_notes() {
+    let sandbox = Sandbox::new();
+    let solution = "struct Point;
+fn main() {
+    let _: Point = common::Reader::stdin()
+        .read();
+    common::Writer::stdout().line(Point);
+}";
+    sandbox.problem(1, "[dependencies]\ncommon.workspace = true", solution);
+    sandbox.case("a", "", "");
+    let hint = sandbox.baek(&["test", "1"]).stderr;
+    let hint = hint
+        .lines()
+        .find(|line| line.starts_with("hint: "))
+        .unwrap();
+    watch(&sandbox, &["1"], "").round_shows(&["error[E0277]", &hint[..40]]);
+}
