@@ -161,7 +161,7 @@ struct Entry<T> {
 
 /// The value in `file`, if this very tool made it for `job` from inputs that have not changed.
 /// Otherwise a new one from `make` takes its place. The inputs are added to `outer`, even when
-/// `make` fails: a change to one of them may mend that.
+/// `make` fails: a change to one of them may fix that.
 pub fn remembered<T: Serialize + DeserializeOwned>(
     file: &Path,
     job: &(impl Hash + ?Sized),

@@ -97,10 +97,10 @@ impl<'a> Adviser<'a> {
     }
 
     fn on_timeouts(&self) {
-        let late =
+        let timed_out =
             self.with(|it| it.verdict == Verdict::TimeLimit && it.stopped != Some(Stop::Idle));
-        if !late.is_empty() && self.jury.helpers.first(Role::Interactor).is_none() {
-            let stopped = late
+        if !timed_out.is_empty() && self.jury.helpers.first(Role::Interactor).is_none() {
+            let stopped = timed_out
                 .iter()
                 .find(|(_, judgement)| judgement.stopped.is_some());
             (self.tell)(Hint::TimedOut(self.profile, stopped.map(|&(case, _)| case)));

@@ -50,7 +50,7 @@ impl Submission {
     }
 
     /// The submission behind `error`, if all that is wrong is that it cannot be built here.
-    pub fn despite(error: anyhow::Error) -> Result<Self> {
+    pub fn from_error(error: anyhow::Error) -> Result<Self> {
         error.downcast().map(|OnlyForJudge { build, .. }| Self {
             build,
             is_only_for_judge: true,
@@ -72,7 +72,7 @@ impl Builder<'_> {
     pub(crate) fn submission(&self, problem: &Problem) -> Result<Submission> {
         self.build(&problem.package, &problem.solution, Profile::Judge)
             .map(Submission::from)
-            .or_else(Submission::despite)
+            .or_else(Submission::from_error)
     }
 
     /// Builds a solution, with a compiler that has the judge's target beside its own.

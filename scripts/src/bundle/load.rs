@@ -32,7 +32,7 @@ pub fn next_crate(
     inputs: &mut Inputs,
 ) -> Result<Program> {
     let id = outline.roots.len();
-    let differences = match crates[id].is_local {
+    let mut differences = match crates[id].is_local {
         true => target.own,
         false => target.published,
     };
@@ -57,6 +57,9 @@ pub fn next_crate(
         if open == Differences::default() && differences != open {
             open = differences.affecting(&outline.code_of_last_crate());
             is_right = open == Differences::default();
+        } else if open != Differences::default() && outline.has_conditional_macro_use() {
+            // The imports that replace `#[macro_use]` cannot follow a `cfg`, so the judge's counts.
+            (differences, open, is_right) = Default::default();
         }
         if is_right && !guesses.is_empty() {
             let names = Names::new(outline, crates);

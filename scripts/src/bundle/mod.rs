@@ -416,7 +416,7 @@ fn firewall_warnings(bundle: &Bundle, source: &Path) -> Vec<String> {
         let file = origin(&bundle.parts, line, source.display());
         format!(
             "{file}:{line}: the submit form's firewall may take {:?} for HTML and answer 403; \
-             if it does, rename the word or turn the comparison round",
+             if it does, rename the word or reverse the comparison",
             &bundle.text[place]
         )
     };

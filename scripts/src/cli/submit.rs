@@ -7,7 +7,7 @@ use crate::build::{Builder, Submission};
 use crate::intake::submit_link;
 use crate::platform::desktop;
 use crate::report::{self, submit::Handover};
-use crate::session::rehearse;
+use crate::session::test_for_submit;
 use crate::workspace::{Problem, ProblemId, Workspace};
 
 const EXAMPLES: &str = "\
@@ -78,7 +78,7 @@ fn submit(workspace: &Workspace, id: ProblemId, args: &Args) -> Result<Status> {
 
 /// Tests the solution. Under `--force`, cases that cannot be judged leave it merely compiled.
 fn test(builder: &Builder, problem: &Problem, force: bool) -> Result<(Submission, Status)> {
-    match rehearse(builder, problem) {
+    match test_for_submit(builder, problem) {
         Ok(tested) => {
             if !tested.has_cases && tested.status == Status::Success {
                 report::submit::untested(problem.id);
@@ -89,7 +89,7 @@ fn test(builder: &Builder, problem: &Problem, force: bool) -> Result<(Submission
             Ok((tested.build.into(), tested.status))
         }
         Err(error) if force => {
-            let submission = Submission::despite(error).or_else(|error| {
+            let submission = Submission::from_error(error).or_else(|error| {
                 let warn = |_: &Submission| report::warning(format_args!("{error:#}"));
                 builder.submission(problem).inspect(warn)
             })?;

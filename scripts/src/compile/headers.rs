@@ -60,8 +60,8 @@ pub fn watch(listing: &Reply, given_folders: &[&Path], inputs: &mut Inputs) {
     }
     let folders = || own_folders.iter().chain(&system_folders);
     for header in &found {
-        let endings = folders().filter_map(|folder| header.strip_prefix(folder).ok());
-        names.extend(endings.map(PathBuf::from));
+        let suffixes = folders().filter_map(|folder| header.strip_prefix(folder).ok());
+        names.extend(suffixes.map(PathBuf::from));
     }
     let places = folders().flat_map(|folder| names.iter().map(|name| folder.join(name)));
     for gap in BTreeSet::from_iter(places.filter_map(first_gap)) {

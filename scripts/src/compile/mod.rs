@@ -32,7 +32,7 @@ pub(crate) use symbols::{Purpose, SourceFile, Symbols};
 
 /// A compiler that fails with less room than this on the disk may have run out of it.
 const ROOM_TO_COMPILE_BYTES: usize = 16 << 20;
-/// How compilers and linkers say that the machine has let them down.
+/// How compilers and linkers say that the machine is at fault.
 const MACHINE_FAULTS: [&str; 9] = [
     "No space left on device",
     "not enough space on the disk",
@@ -109,7 +109,7 @@ impl Compiler {
         })
     }
 
-    /// Adds to `inputs` what [`Self::find`] goes by, even if it fails.
+    /// Adds to `inputs` what [`Self::find`] depends on, even if it fails.
     pub(crate) fn record_inputs(workspace: &Workspace, inputs: &mut Inputs) {
         let _ = Toolchain::find(workspace, inputs);
     }
@@ -154,12 +154,12 @@ impl Compiler {
         if compiled.executable.is_some() || messages::blame_only_the_source(&compiled.messages) {
             return self.cache.put(&key, compiled);
         }
-        // An error with no place may be a missing linker, or a missing symbol. A sound program tells.
+        // An error with no location may be a missing linker, or a missing symbol. A sound program tells.
         scratch.ensure_room_for(ROOM_TO_COMPILE_BYTES)?;
         let control = compile("fn main() {}")?;
         ensure!(
             control.executable.is_some(),
-            "{} cannot build even an empty program on this machine; mend what it names\n{}",
+            "{} cannot build even an empty program on this machine; fix the error below\n{}",
             self.toolchain.rustc.display(),
             control.diagnostics().trim_end()
         );
@@ -196,7 +196,7 @@ impl Compiler {
             executable: (reply.code == 0).then(|| scratch.join(&executable_name())),
             messages: messages::read(&reply.stderr),
         };
-        // A message with a place quotes the source, which may hold any words.
+        // A message with a location quotes the source, which may hold any words.
         let placeless = compiled
             .messages
             .iter()
@@ -206,7 +206,7 @@ impl Compiler {
         if let Some(fault) = fault.filter(|_| reply.code != 0) {
             scratch.ensure_room_for(ROOM_TO_COMPILE_BYTES)?;
             bail!(
-                "{name} was let down by the machine; check its disk, its memory and `ulimit -a`\n{}",
+                "{name} failed because the machine ran out of disk space or memory; check both, and `ulimit -a`\n{}",
                 fault.trim()
             );
         }

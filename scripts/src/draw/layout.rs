@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::Lab;
+use super::ValidatorRuns;
 use super::notes::{Kind, Notes, Site, Status};
 use super::rules::{Choice, Order, Relation, Rules, SiteId, UNIFORM};
 
@@ -138,7 +138,7 @@ impl Layout {
     }
 
     /// Finds the counts: sets each number to three values, and sees what changes with it.
-    pub fn find_counts(&mut self, lab: &Lab, rules: &Rules) -> Result<()> {
+    pub fn find_counts(&mut self, validator_runs: &ValidatorRuns, rules: &Rules) -> Result<()> {
         let mut ids = Vec::from_iter(self.sites.keys().copied());
         ids.retain(|&id| matches!(self.sites[&id].kind, Kind::Number | Kind::Size));
         ids.retain(|&id| rules.of(id).relation != Relation::Same && self.sites[&id].span() > 1);
@@ -160,7 +160,7 @@ impl Layout {
                     .choices
                     .entry(id)
                     .and_modify(|it| it.range = (value, value));
-                lab.run(&order)
+                validator_runs.run(&order)
             };
             let (small, large) = (run(values[0])?, run(values[2])?);
             let grown = small

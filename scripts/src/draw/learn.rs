@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::Lab;
+use super::ValidatorRuns;
 use super::layout::Layout;
 use super::literals::Literals;
 use super::moves::Moves;
@@ -21,7 +21,7 @@ const LEAST_FAILURES: usize = 3;
 const MOST_STEPS: usize = 16;
 
 pub struct Learner<'a> {
-    pub lab: &'a Lab<'a>,
+    pub validator_runs: &'a ValidatorRuns<'a>,
     pub literals: &'a Literals,
     pub layout: Layout,
     pub rules: Rules,
@@ -31,9 +31,9 @@ pub struct Learner<'a> {
 }
 
 impl<'a> Learner<'a> {
-    pub fn new(lab: &'a Lab<'a>, literals: &'a Literals) -> Self {
+    pub fn new(validator_runs: &'a ValidatorRuns<'a>, literals: &'a Literals) -> Self {
         Self {
-            lab,
+            validator_runs,
             literals,
             layout: Layout::default(),
             rules: Rules::default(),
@@ -45,7 +45,9 @@ impl<'a> Learner<'a> {
     /// Finds the sites and the counts, and the sentinel if the input does not end without one.
     pub fn survey(&mut self) -> Result<()> {
         for seed in 0..4 {
-            let notes = self.lab.run(&self.layout.tiny_order(&self.rules, seed))?;
+            let notes = self
+                .validator_runs
+                .run(&self.layout.tiny_order(&self.rules, seed))?;
             self.layout.add(&notes);
             if is_endless(&notes) && self.rules.end.is_none() && seed == 0 {
                 self.find_end(&notes)?;
@@ -53,7 +55,7 @@ impl<'a> Learner<'a> {
                 self.layout.sites.retain(|_, _| self.rules.end.is_none());
             }
         }
-        self.layout.find_counts(self.lab, &self.rules)
+        self.layout.find_counts(self.validator_runs, &self.rules)
     }
 
     fn find_end(&mut self, endless: &Notes) -> Result<()> {
@@ -62,7 +64,9 @@ impl<'a> Learner<'a> {
         let repeated = Vec::from_iter(repeated.into_iter().map(|(&id, _)| id).take(6));
         let mut best: Option<(usize, Rules)> = None;
         for rules in self.moves().ends(&repeated) {
-            let notes = self.lab.run(&self.layout.tiny_order(&rules, 0))?;
+            let notes = self
+                .validator_runs
+                .run(&self.layout.tiny_order(&rules, 0))?;
             let faults = notes.violations.len() + usize::from(!notes.is_whole);
             if !is_endless(&notes) && best.as_ref().is_none_or(|it| faults < it.0) {
                 best = Some((faults, rules));
@@ -89,11 +93,11 @@ impl<'a> Learner<'a> {
                 break;
             };
             let moves = if is_blunt {
-                self.moves().blunt(&recent)
+                self.moves().restrictive(&recent)
             } else {
                 self.moves().precise(&recent)
             };
-            match self.cure(target, moves, &trials)? {
+            match self.fix_violation(target, moves, &trials)? {
                 Some(rules) => self.adopt(target, rules)?,
                 None => drop(self.given_up.insert(target)),
             }
@@ -125,7 +129,7 @@ impl<'a> Learner<'a> {
             if self.layout.sites.len() == known {
                 return Ok(trials);
             }
-            self.layout.find_counts(self.lab, &self.rules)?;
+            self.layout.find_counts(self.validator_runs, &self.rules)?;
         }
     }
 
@@ -142,9 +146,9 @@ impl<'a> Learner<'a> {
                 Kind::Number if index % 4 != 3 => (UNIFORM, around_zero(site, most)),
                 _ => (UNIFORM, (i64::MIN, i64::MAX)),
             };
-            let notes = self
-                .lab
-                .run(&self.layout.order(rules, index as u64, count, value))?;
+            let notes =
+                self.validator_runs
+                    .run(&self.layout.order(rules, index as u64, count, value))?;
             if notes.status != Status::TooLong || most <= 2 {
                 return Ok(notes);
             }
@@ -171,7 +175,7 @@ impl<'a> Learner<'a> {
     }
 
     /// The first of `moves` that all but ends `target`, or else the one that makes it rarest.
-    fn cure(
+    fn fix_violation(
         &self,
         target: Violation,
         moves: Vec<Rules>,
@@ -179,7 +183,7 @@ impl<'a> Learner<'a> {
     ) -> Result<Option<Rules>> {
         let (base, mut best) = (failures(before, target), None);
         for allowed in [0, base / 4, base * 3 / 5] {
-            for rules in moves.iter().filter(|_| self.lab.has_runs_left()) {
+            for rules in moves.iter().filter(|_| self.validator_runs.has_runs_left()) {
                 let bar = best
                     .as_ref()
                     .map_or(allowed, |(left, _): &(usize, _)| left - 1);

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::layout::Layout;
 use super::notes::{Notes, Status};
 use super::rules::{HIGHEST, LOWEST, Order, Rules, SHAPES, SMALL, SiteId, UNIFORM};
-use super::{Lab, MOST_BYTES};
+use super::{MOST_BYTES, ValidatorRuns};
 
 /// A count that only multiplies a large input is raised up to this length.
 const MULTIPLIED_BYTES: u64 = 4 << 20;
@@ -47,8 +47,8 @@ impl Legal {
     }
 }
 
-pub struct Climber<'a> {
-    lab: &'a Lab<'a>,
+pub struct LimitSearch<'a> {
+    validator_runs: &'a ValidatorRuns<'a>,
     pub layout: Layout,
     rules: &'a [Rules; 2],
     /// The validator's constants, in rising order.
@@ -56,15 +56,15 @@ pub struct Climber<'a> {
     spent_bytes: Cell<u64>,
 }
 
-impl<'a> Climber<'a> {
+impl<'a> LimitSearch<'a> {
     pub fn new(
-        lab: &'a Lab<'a>,
+        validator_runs: &'a ValidatorRuns<'a>,
         layout: Layout,
         rules: &'a [Rules; 2],
         numbers: &'a [i64],
     ) -> Self {
         Self {
-            lab,
+            validator_runs,
             layout,
             rules,
             numbers,
@@ -90,7 +90,7 @@ impl<'a> Climber<'a> {
             };
             if self.run(&legal, MOST_BYTES)?.is_legal() {
                 return Ok(Some(legal));
-            } else if !self.lab.has_time_left() {
+            } else if !self.validator_runs.has_time_left() {
                 break;
             }
         }
@@ -134,7 +134,7 @@ impl<'a> Climber<'a> {
     }
 
     fn run(&mut self, legal: &Legal, most_bytes: u64) -> Result<Notes> {
-        let notes = self.lab.run(&Order {
+        let notes = self.validator_runs.run(&Order {
             most_bytes,
             ..legal.order(&self.layout, self.rules)
         })?;
@@ -182,7 +182,7 @@ impl<'a> Climber<'a> {
             .for_each(|(_, is_blunt)| *is_blunt &= self.rules[0] != self.rules[1]);
         let mut tried = Vec::new();
         for (shape, is_blunt) in shapes {
-            if !tried.contains(&(shape, is_blunt)) && self.lab.has_time_left() {
+            if !tried.contains(&(shape, is_blunt)) && self.validator_runs.has_time_left() {
                 tried.push((shape, is_blunt));
                 match self.attempt(
                     &Legal {
@@ -226,7 +226,7 @@ impl<'a> Climber<'a> {
         };
         while !is_near(passing, failing, status)
             && self.spent_bytes.get() < BUDGET_BYTES
-            && self.lab.has_time_left()
+            && self.validator_runs.has_time_left()
         {
             let inside = Vec::from_iter(
                 self.numbers

@@ -21,7 +21,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use learn::Learner;
-use limits::Climber;
+use limits::LimitSearch;
 use literals::Literals;
 
 pub use model::{Counted, Model, Reached};
@@ -51,7 +51,7 @@ pub enum Undrawable {
 }
 
 /// Runs the validator, and keeps count of what that has cost.
-struct Lab<'a> {
+struct ValidatorRuns<'a> {
     runner: &'a Runner<'a>,
     time_left: Cell<Duration>,
     runs: Cell<usize>,
@@ -60,7 +60,7 @@ struct Lab<'a> {
     last_line: Cell<Option<i64>>,
 }
 
-impl Lab<'_> {
+impl ValidatorRuns<'_> {
     fn run(&self, order: &Order) -> Result<Notes> {
         if !self.has_time_left() {
             return Ok(Notes::parse("", Status::TimedOut, Duration::ZERO));
@@ -97,7 +97,7 @@ impl Lab<'_> {
 /// Learns to draw from the validator with this `source`.
 pub fn learn(source: &str, runner: &Runner) -> Result<Result<Model, Undrawable>> {
     // The rules may take only a part of the time, so that some is left for the limits.
-    let lab = Lab {
+    let validator_runs = ValidatorRuns {
         runner,
         time_left: Cell::new(TIME_LIMIT / 2),
         runs: Cell::new(0),
@@ -105,23 +105,28 @@ pub fn learn(source: &str, runner: &Runner) -> Result<Result<Model, Undrawable>>
         last_line: Cell::new(None),
     };
     let literals = Literals::in_source(source);
-    let mut learner = Learner::new(&lab, &literals);
+    let mut learner = Learner::new(&validator_runs, &literals);
     learner.survey()?;
     learner.improve(false)?;
     let precise = learner.rules.clone();
     learner.improve(true)?;
     let rules = [precise, learner.rules];
 
-    lab.time_left.set(lab.time_left.get() + TIME_LIMIT / 2);
-    let mut climber = Climber::new(&lab, learner.layout, &rules, &literals.numbers);
-    let Some(smallest) = climber.smallest()? else {
-        return Ok(Err(match lab.timeouts.get() >= 2 * MOST_TIMEOUTS {
-            true => Undrawable::Loops,
-            false => Undrawable::Unsatisfied(lab.last_line.get()),
-        }));
+    validator_runs
+        .time_left
+        .set(validator_runs.time_left.get() + TIME_LIMIT / 2);
+    let mut limit_search =
+        LimitSearch::new(&validator_runs, learner.layout, &rules, &literals.numbers);
+    let Some(smallest) = limit_search.smallest()? else {
+        return Ok(Err(
+            match validator_runs.timeouts.get() >= 2 * MOST_TIMEOUTS {
+                true => Undrawable::Loops,
+                false => Undrawable::Unsatisfied(validator_runs.last_line.get()),
+            },
+        ));
     };
-    let turns = climber.turns(&smallest)?;
-    let layout = climber.layout;
+    let turns = limit_search.turns(&smallest)?;
+    let layout = limit_search.layout;
     Ok(Ok(Model {
         layout,
         rules,

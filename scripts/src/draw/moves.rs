@@ -42,7 +42,7 @@ impl<'a> Moves<'a> {
     }
 
     /// The rules that give up most of a site's variety.
-    pub fn blunt(&self, recent: &[SiteId]) -> Vec<Rules> {
+    pub fn restrictive(&self, recent: &[SiteId]) -> Vec<Rules> {
         let of_one = |_: &Self, id: SiteId, site: &Site| {
             let is_value = site.kind != Kind::Text && !self.is_count(id);
             let shapes = [SMALL, SPARSE, EQUAL, HIGHEST, LOWEST]

@@ -142,7 +142,7 @@ pub(crate) fn store(
         has_its_size && files::read_bytes(path).is_ok_and(|stored| stored == text.as_bytes())
     };
     for candidate in candidates(name) {
-        let file = |ending: &str| folder.join(format!("{candidate}.{ending}"));
+        let file = |extension: &str| folder.join(format!("{candidate}.{extension}"));
         let (path, answer) = (file("in"), file("out"));
         let is_new = !taken.has(&candidate) && files::claim(&path, input.as_bytes())?;
         if !is_new && !holds(&path, input) {

@@ -195,7 +195,7 @@ impl Update {
         let drafts = self.root.join(DRAFTS);
         let outcome = self.change_files(plan, &drafts);
         let _ = fs::remove_dir_all(drafts);
-        outcome.context("the update is unfinished; run `baek update` again once this is mended")
+        outcome.context("the update is unfinished; run `baek update` again after you fix this")
     }
 
     fn change_files(&self, plan: &Updated, drafts: &Path) -> Result<()> {

@@ -11,9 +11,9 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use same_file::Handle;
 
-use super::ending::panic_place;
 use super::program::{BACKTRACE_BYTES, Program, Solution, backtrace_after};
-use super::{Ending, Judge, Judgement};
+use super::run_error::panic_place;
+use super::{Judge, Judgement, RunError};
 use crate::build::{Builder, Places};
 use crate::compile::Purpose;
 use crate::run::{self, Limits, Run, Scratch};
@@ -75,7 +75,7 @@ impl Attached<'_> {
         if run.stderr.contains(BACKTRACE_TITLE) && panic_place(&run.stderr).is_some() {
             limits.memory_bytes += spare_bytes;
         }
-        Ok(Judgement::of_ending(Ending::of(&run, limits)).with_run(run))
+        Ok(Judgement::of_run_error(RunError::of(&run, limits)).with_run(run))
     }
 
     fn traced(&self, purpose: Purpose, style: OsString) -> Result<Program> {

@@ -79,7 +79,7 @@ impl Broken {
     }
 
     /// Tells a broken helper from any other error, which is the machine's.
-    pub fn sift<T>(result: Result<T>) -> Result<Result<T, Self>> {
+    pub fn separate<T>(result: Result<T>) -> Result<Result<T, Self>> {
         result.map_or_else(|error| error.downcast().map(Err), |value| Ok(Ok(value)))
     }
 }

@@ -15,7 +15,7 @@ use super::programs::OUTPUT_LIMIT_BYTES;
 use super::references::Answer;
 use super::turns::{alone, beside_others};
 use super::{
-    Broken, Ending, Evidence, Fault, Input, Judgement, Jury, Note, Program, Reason, Source,
+    Broken, Evidence, Fault, Input, Judgement, Jury, Note, Program, Reason, RunError, Source,
     Unanswered, Variant, Verdict,
 };
 use crate::compare::Preview;
@@ -136,20 +136,19 @@ impl<'a> Judge<'a> {
             }
             self.judge(input, runs_beside_others)
         };
-        Ok(Broken::sift(work())?.unwrap_or_else(Judgement::from))
+        Ok(Broken::separate(work())?.unwrap_or_else(Judgement::from))
     }
 
     /// The second step. What it concludes depends on the jury's witnesses, so it is taken in order.
     pub(crate) fn settle(&self, input: &Input, judgement: Judgement) -> Result<Judgement> {
         match judgement.blames_solution() {
-            true => {
-                Ok(Broken::sift(self.uphold(input, judgement))?.unwrap_or_else(Judgement::from))
-            }
+            true => Ok(Broken::separate(self.confirm_failure(input, judgement))?
+                .unwrap_or_else(Judgement::from)),
             false => Ok(judgement),
         }
     }
 
-    fn uphold(&self, input: &Input, mut judgement: Judgement) -> Result<Judgement> {
+    fn confirm_failure(&self, input: &Input, mut judgement: Judgement) -> Result<Judgement> {
         let jury = self.jury;
         if input.is_drawn() {
             jury.admit(input)?;
@@ -238,16 +237,16 @@ impl<'a> Judge<'a> {
 
     /// Whether the failure in `judgement` is well past any limit, and so would happen every time.
     pub(crate) fn is_clear(&self, input: &Input, judgement: &Judgement) -> Result<bool> {
-        let Reason::Ended(ending) = &judgement.reason else {
+        let Reason::Ended(error) = &judgement.reason else {
             return Ok(true);
         };
         let Limits {
             time, memory_bytes, ..
         } = self.limits;
         let roomier = self.of_build(self.solution, time, memory_bytes + MEMORY_MARGIN_BYTES);
-        Ok(match ending {
-            Ending::OverTime { was_stopped, .. } => *was_stopped,
-            Ending::OverMemory { .. } | Ending::StackOverflow => {
+        Ok(match error {
+            RunError::OverTime { was_stopped, .. } => *was_stopped,
+            RunError::OverMemory { .. } | RunError::StackOverflow => {
                 roomier.run(input)?.blames_solution()
             }
             _ => true,
@@ -303,7 +302,7 @@ impl<'a> Judge<'a> {
             limits,
         )?;
         run.stderr = self.solution.relocate(&run.stderr);
-        let mut judgement = Judgement::of_ending(Ending::of(&run, limits)).with_run(run);
+        let mut judgement = Judgement::of_run_error(RunError::of(&run, limits)).with_run(run);
         judgement.evidence = Evidence::Output(Preview::of(&output).unwrap_or_default());
         Ok(Attempt {
             judgement,
@@ -333,11 +332,11 @@ impl<'a> Judge<'a> {
         dialogue.interactor.stderr = program.relocate(&dialogue.interactor.stderr);
 
         let ruled = ruling(interactor, &dialogue.interactor, interactor_limits);
-        let mut judgement = match (Ending::of(&dialogue.solution, self.limits), answer) {
-            (ending @ Some(_), _)
+        let mut judgement = match (RunError::of(&dialogue.solution, self.limits), answer) {
+            (error @ Some(_), _)
                 if ruled.verdict == Verdict::Accepted || dialogue.solution_broke_off =>
             {
-                Judgement::of_ending(ending)
+                Judgement::of_run_error(error)
             }
             // The interactor may have missed its ANSWER.
             (_, Some(Answer::Missing(why)))

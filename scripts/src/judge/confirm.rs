@@ -7,14 +7,14 @@ use anyhow::{Result, bail};
 
 use super::references::{Answer, Solved};
 use super::{
-    Broken, Ending, FailedRun, Fault, Input, Judgement, Jury, PanicCause, Reason, Unanswered,
+    Broken, FailedRun, Fault, Input, Judgement, Jury, PanicCause, Reason, RunError, Unanswered,
     Variant, Verdict, Wanted,
 };
 use crate::helpers::{Helper, Language, Origin, Role};
 use crate::parallel::lock;
 use crate::{compare, files};
 
-/// A solution that is not this many times as slow as the reference is late only by chance.
+/// A solution that is not this many times as slow as the reference times out only by chance.
 const CLEARLY_SLOWER: f64 = 1.5;
 
 impl Jury<'_> {
@@ -90,7 +90,7 @@ impl Jury<'_> {
                 .solve_as(reference, Variant::Checked, input)
                 .ok()?
                 .err()?;
-            let is_check = matches!(failed.ending, Ending::Panicked(_) | Ending::Crash(_));
+            let is_check = matches!(failed.error, RunError::Panicked(_) | RunError::Crash(_));
             (is_check && !failed.is_exhausted()).then_some(failed)
         };
         let Some(failed) = stop(input) else {
@@ -166,7 +166,7 @@ impl Jury<'_> {
         // A case may have been saved with a reference's output.
         for reference in self.helpers.of(Role::Reference) {
             if !input.skipped.contains(reference)
-                && let Ok(trust) = Broken::sift(self.trust(reference))?
+                && let Ok(trust) = Broken::separate(self.trust(reference))?
                 && let Ok(solved) = self.solve(reference, input)?
             {
                 let is_loose = match self.rule(input, &solved.file, answer)?.verdict {

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use super::{Broken, Ending, FailedRun, Panic, Verdict};
+use super::{Broken, FailedRun, Panic, RunError, Verdict};
 use crate::compare::{self, Difference, Preview};
 use crate::helpers::Helper;
 use crate::platform::{Exit, Usage};
@@ -37,7 +37,7 @@ pub struct Judgement {
 pub enum Reason {
     None,
     /// The solution ended badly.
-    Ended(Ending),
+    Ended(RunError),
     /// It ended well, and panics with overflow checks and debug assertions. The second part
     /// is why its output is unchecked.
     DebugPanic(Panic, Box<Reason>),
@@ -154,10 +154,10 @@ impl Judgement {
         }
     }
 
-    /// What a solution gets for `ending`: RAN, if there is none.
-    pub fn of_ending(ending: Option<Ending>) -> Self {
-        match ending {
-            Some(ending) => Self::new(ending.verdict(), Reason::Ended(ending)),
+    /// What a solution gets for `error`: RAN, if there is none.
+    pub fn of_run_error(error: Option<RunError>) -> Self {
+        match error {
+            Some(error) => Self::new(error.verdict(), Reason::Ended(error)),
             None => Self::new(Verdict::Ran, Reason::None),
         }
     }
@@ -183,7 +183,7 @@ impl Judgement {
     /// The solution's panic, in either build.
     pub fn panic(&self) -> Option<&Panic> {
         match &self.reason {
-            Reason::Ended(Ending::Panicked(panic)) | Reason::DebugPanic(panic, _) => Some(panic),
+            Reason::Ended(RunError::Panicked(panic)) | Reason::DebugPanic(panic, _) => Some(panic),
             _ => None,
         }
     }

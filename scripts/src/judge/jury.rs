@@ -65,7 +65,7 @@ impl<'a> Jury<'a> {
 
     /// `None` if `result` is about a broken helper of the corpus, which is noted as left out.
     pub fn unless_left_out<T>(&self, result: Result<T>) -> Result<Option<T>> {
-        match Broken::sift(result)? {
+        match Broken::separate(result)? {
             Ok(value) => Ok(Some(value)),
             Err(broken) if broken.is_fatal => Err(broken.into()),
             Err(broken) => {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 
 use super::{
-    Broken, Ending, FailedRun, Fault, Input, Judgement, Jury, Unanswered, Variant, Verdict,
+    Broken, FailedRun, Fault, Input, Judgement, Jury, RunError, Unanswered, Variant, Verdict,
 };
 use crate::compare::{Author, tidy};
 use crate::digest;
@@ -95,7 +95,7 @@ impl Jury<'_> {
                     Some(doubt) => doubt,
                 },
                 Err(failed) if is_bug(reference, input, &failed) => {
-                    let shown = Judgement::of_ending(None).with_input(&input.file)?;
+                    let shown = Judgement::of_run_error(None).with_input(&input.file)?;
                     bail!(Broken::new(reference, Fault::Ended(failed)).showing(shown));
                 }
                 Err(failed) => Unanswered::Failed(reference.clone(), failed),
@@ -147,7 +147,7 @@ impl Jury<'_> {
 
     /// Fails with a [`Broken`] unless `reference` passes the stored cases that it can finish.
     pub(super) fn trust(&self, reference: &Helper) -> Result<Trust> {
-        let try_it = || Broken::sift(self.try_on_examples(reference));
+        let try_it = || Broken::separate(self.try_on_examples(reference));
         Ok(self.trusted.get(reference.source.clone(), try_it)??)
     }
 
@@ -169,10 +169,10 @@ impl Jury<'_> {
                 Ok(solved) => self.rule(&input, &solved.file, &self.answer(&input)?)?,
                 // A later case may be larger than a brute force allows for.
                 Err(failed) if failed.is_exhausted() || (index > 0 && !case.is_sample()) => {
-                    timeouts += usize::from(matches!(failed.ending, Ending::OverTime { .. }));
+                    timeouts += usize::from(matches!(failed.error, RunError::OverTime { .. }));
                     continue;
                 }
-                Err(failed) => Judgement::of_ending(Some(failed.ending)),
+                Err(failed) => Judgement::of_run_error(Some(failed.error)),
             };
             if judgement.verdict == Verdict::PresentationError && self.checker().is_none() {
                 trust.has_loose_blanks = true;

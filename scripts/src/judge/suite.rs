@@ -76,7 +76,7 @@ pub fn judge_cases(
     let judgements = match &solution.program {
         None => vec![Judgement::new(Verdict::CompileError, Reason::None); planned.len()],
         Some(_) if planned.is_empty() => Vec::new(),
-        Some(program) => match Broken::sift(Judge::new(jury, program))? {
+        Some(program) => match Broken::separate(Judge::new(jury, program))? {
             Ok(judge) => judge_all(&judge, &planned, options.problems_at_once, progress)?,
             Err(broken) => vec![broken.into(); planned.len()],
         },
@@ -106,8 +106,8 @@ fn chosen_cases(problem: &Problem, only: Option<&str>) -> Result<Vec<Planned>> {
     let Some(name) = only else {
         return Ok(all);
     };
-    let likeness = |(case, _): &&Planned| (strsim::jaro(&case.name, name) * 1e6) as u32;
-    let advice = match all.iter().rev().max_by_key(likeness) {
+    let same_failure = |(case, _): &&Planned| (strsim::jaro(&case.name, name) * 1e6) as u32;
+    let advice = match all.iter().rev().max_by_key(same_failure) {
         Some((nearest, _)) => format!("did you mean {:?}?", nearest.name),
         None => format!("add it with `baek case {}`", problem.id),
     };
@@ -135,7 +135,7 @@ fn judge_all(
         input.case = Some(case.clone());
         judge.examine(&input, runs_beside_others)
     };
-    let job = |index: usize| Broken::sift(examine(&cases[index]));
+    let job = |index: usize| Broken::separate(examine(&cases[index]));
     let mut judgements = Vec::new();
     let error = parallel::in_order(cases.len(), workers, job, |judged| {
         match judged {

@@ -29,7 +29,7 @@ impl Jury<'_> {
         };
         let works = self
             .validator_works
-            .get((), || Broken::sift(try_samples()))?;
+            .get((), || Broken::separate(try_samples()))?;
         self.unless_left_out(works.map(|()| validator).map_err(anyhow::Error::from))
     }
 
@@ -46,7 +46,7 @@ impl Jury<'_> {
         let Some(objection) = self.objection(input)? else {
             return Ok(());
         };
-        let shown = Judgement::of_ending(None).with_input(&input.file)?;
+        let shown = Judgement::of_run_error(None).with_input(&input.file)?;
         bail!(input.blame(Fault::IllegalInput(objection)).showing(shown))
     }
 
@@ -92,7 +92,7 @@ impl Jury<'_> {
         let Some(failed) = failed else {
             return Ok(None);
         };
-        if failed.is_exhausted() || failed.ending.verdict() != Verdict::RuntimeError {
+        if failed.is_exhausted() || failed.error.verdict() != Verdict::RuntimeError {
             bail!(Broken::new(validator, Fault::Ended(failed)));
         }
         let said = match failed.panic() {

@@ -137,7 +137,7 @@ pub fn is_reading_input(pid: pid_t) -> bool {
 static INHERITED_CHILDREN: OnceLock<Vec<pid_t>> = OnceLock::new();
 
 /// Has the process die with us, and makes us the parent of whatever it leaves behind.
-pub fn tie_to_us(command: &mut Command) {
+pub fn kill_when_we_exit(command: &mut Command) {
     INHERITED_CHILDREN.get_or_init(|| {
         // SAFETY: the call takes a number, and touches none of our memory.
         unsafe { libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as c_long) };
@@ -154,9 +154,9 @@ pub fn tie_to_us(command: &mut Command) {
 
 /// A program in our own process group. While there is one, new children in that group are its.
 #[derive(Debug)]
-pub struct Guest(());
+pub struct ForegroundChild(());
 
-impl Guest {
+impl ForegroundChild {
     /// Must be called before the program starts.
     pub fn expect() -> Self {
         *Self::earlier_children() = Some(our_children());
@@ -176,7 +176,7 @@ impl Guest {
     }
 }
 
-impl Drop for Guest {
+impl Drop for ForegroundChild {
     fn drop(&mut self) {
         *Self::earlier_children() = None;
     }
@@ -198,7 +198,8 @@ pub fn kill_strays(is_wanted: impl Fn(u32) -> bool) {
             // SAFETY: no memory is passed, and a child's id is not reused until we reap it.
             killed_any |= unsafe {
                 !is_wanted(pid as u32)
-                    && (libc::getpgid(pid) != libc::getpgrp() || Guest::may_have_left(pid))
+                    && (libc::getpgid(pid) != libc::getpgrp()
+                        || ForegroundChild::may_have_left(pid))
                     && libc::kill(pid, libc::SIGKILL) == 0
                     && libc::waitpid(pid, ptr::null_mut(), 0) == pid
             };

@@ -80,13 +80,13 @@ pub fn is_reading_input(_pid: pid_t) -> bool {
 }
 
 /// macOS hands every orphan to `launchd`.
-pub fn tie_to_us(_command: &mut Command) {}
+pub fn kill_when_we_exit(_command: &mut Command) {}
 
 /// A program in our own process group, whose orphans cannot be found.
 #[derive(Debug)]
-pub struct Guest;
+pub struct ForegroundChild;
 
-impl Guest {
+impl ForegroundChild {
     pub fn expect() -> Self {
         Self
     }

@@ -2,6 +2,7 @@
 //!
 //! A [`Process`] is started under [`Caps`], sampled while it runs, and killed with its children.
 
+use std::env;
 use std::time::Duration;
 
 pub mod desktop;
@@ -84,6 +85,18 @@ pub enum Exit {
     Code(i32),
     /// By a signal or an exception, in words.
     Crash(String),
+}
+
+/// Whether the user reads Korean: by the locale's variables, or else by the language of Windows.
+pub(crate) fn is_locale_korean() -> bool {
+    let variables = ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter();
+    match variables.flat_map(env::var).find(|it| !it.is_empty()) {
+        Some(locale) => locale.split(['_', '-', '.']).next() == Some("ko"),
+        #[cfg(windows)]
+        None => windows::is_language_korean(),
+        #[cfg(not(windows))]
+        None => false,
+    }
 }
 
 /// The linker flag that gives a large main stack, on systems that fix its size in the executable.

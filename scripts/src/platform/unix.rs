@@ -26,7 +26,7 @@ pub use system::kill_strays;
 pub struct Process {
     pid: pid_t,
     last_sample: Mutex<Option<Usage>>,
-    _guest: Option<system::Guest>,
+    _guest: Option<system::ForegroundChild>,
 }
 
 impl Process {
@@ -46,9 +46,9 @@ impl Process {
             };
             system::prepare_to_measure(command);
         }
-        system::tie_to_us(command);
+        system::kill_when_we_exit(command);
         Ok(Self {
-            _guest: (ground == Ground::Fore).then(system::Guest::expect),
+            _guest: (ground == Ground::Fore).then(system::ForegroundChild::expect),
             pid: command.spawn()?.id() as pid_t,
             last_sample: Mutex::new(None),
         })

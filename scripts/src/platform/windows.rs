@@ -8,6 +8,7 @@ use std::time::Duration;
 use std::{io, ptr};
 
 use windows_sys::Win32::Foundation::{self as status, HANDLE, NTSTATUS, WAIT_FAILED};
+use windows_sys::Win32::Globalization::GetUserDefaultUILanguage;
 use windows_sys::Win32::System::Console::SetConsoleCtrlHandler;
 use windows_sys::Win32::System::JobObjects as jobs;
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
@@ -208,4 +209,11 @@ fn check(succeeded: BOOL) -> io::Result<()> {
         0 => Err(io::Error::last_os_error()),
         _ => Ok(()),
     }
+}
+
+/// Whether Windows shows its own menus in Korean.
+pub fn is_language_korean() -> bool {
+    const KOREAN: u16 = 0x0412;
+    // SAFETY: the call takes no argument, and only reads a setting.
+    unsafe { GetUserDefaultUILanguage() == KOREAN }
 }

@@ -10,7 +10,7 @@ use crate::advice;
 use crate::build::{Build, Builder};
 use crate::compare::Preview;
 use crate::judge::{
-    self, Ending, Evidence, Judge, Judgement, Jury, Options, Programs, Reason, Results, Solution,
+    self, Evidence, Judge, Judgement, Jury, Options, Programs, Reason, Results, RunError, Solution,
     Verdict,
 };
 use crate::platform::Usage;
@@ -60,7 +60,7 @@ impl Outcome {
 
     /// What `run` earns whatever it printed, or `None` if it ended well and within `limits`.
     pub fn of_fault(run: &Run, limits: Limits) -> Option<Self> {
-        Ending::of(run, limits).map(|ending| Self::of(Judgement::of_ending(Some(ending))))
+        RunError::of(run, limits).map(|error| Self::of(Judgement::of_run_error(Some(error))))
     }
 
     /// Adds the start of the input.

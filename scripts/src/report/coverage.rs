@@ -26,7 +26,7 @@ pub(super) fn coverage(jury: &Jury, survey: &Survey) {
         let at = trial.size().map(|size| format!(" at SIZE {size},"));
         let at = at.unwrap_or_default();
         result(visible(format!(
-            "A reference gave out{at} on {trial}: {why}"
+            "A reference gave no answer{at} on {trial}: {why}"
         )));
     }
     overflows(survey);
@@ -78,7 +78,7 @@ fn answers(jury: &Jury, survey: &Survey) {
     if accepted.runs > 0 && survey.valid_so_far > 0 {
         let outputs = count(survey.valid_so_far, "more output");
         result(format_args!(
-            "The checker found {outputs} valid, and lacked the answer to go on."
+            "The checker found {outputs} valid, but could not finish without an answer."
         ));
     }
 }
@@ -122,10 +122,10 @@ fn overflows(survey: &Survey) {
         let inputs = count(runs, "input");
         match check {
             OverflowCheck::Complete => {}
-            OverflowCheck::EndedAt(place) => warning(format_args!(
-                "on {inputs}, the overflow check ended at {}. That place overflows, but also where its \
-                 answer is right. Write it with `wrapping_mul` or `wrapping_add`, so that the check can go on",
-                visible(place)
+            OverflowCheck::EndedAt(location) => warning(format_args!(
+                "on {inputs}, the overflow check ended at {}. That line also overflows on inputs \
+                 where the answer is right. Write it with `wrapping_mul` or `wrapping_add`, so that the check can go on",
+                visible(location)
             )),
             OverflowCheck::DoesNotCompile => warning(
                 "the overflow check was not made, because the solution does not compile with --debug",
@@ -137,7 +137,7 @@ fn overflows(survey: &Survey) {
     }
 }
 
-/// Warns of inputs that were passed over, and of generators that are of little use.
+/// Warns of inputs that were skipped, and of generators that are of little use.
 pub(super) fn doubts(survey: &Survey, is_complete: bool) {
     for Skipped {
         first,

@@ -36,7 +36,7 @@ pub fn advise(workspace: &Workspace, problem: &Problem, advice: Hint) {
         Hint::CheckerNeeded => checker_needed(problem),
         Hint::CheckerAcceptsNonsense => checker_accepts_nonsense(problem),
         Hint::CutOffByExit(case) => hint(format_args!(
-            "the output on {} stops short, and the solution calls `process::exit`, which loses what a \
+            "the output on {} ends early, and the solution calls `process::exit`, which loses what a \
              writer still holds; call `out.flush()` before it, or return from `main` instead",
             visible(&case.name)
         )),
@@ -51,9 +51,9 @@ pub fn advise(workspace: &Workspace, problem: &Problem, advice: Hint) {
         Hint::PanicBehindWrongAnswer(case, panic) => panic_behind_wrong_answer(case, &panic),
         Hint::PanicBehindPass(case, panic) => panic_behind_pass(problem, case, &panic),
         Hint::PanicAsVerdict(panic) => match panic.cause {
-            PanicCause::Other => hint("the judge lacks this check, and would go on in silence."),
+            PanicCause::Other => hint("the judge lacks this check, and would go on with no error."),
             _ => hint(format_args!(
-                "the judge would wrap in silence. {WIDEN_OR_WRAP}"
+                "the judge would wrap with no error. {WIDEN_OR_WRAP}"
             )),
         },
         Hint::FastWouldHelp(bytes) => hint(format_args!(
@@ -105,7 +105,7 @@ fn panic_behind_pass(problem: &Problem, case: &Case, panic: &Panic) {
     let (what, way_out) = match panic.cause {
         PanicCause::Other => ("fails a check that the judge lacks", None),
         _ => (
-            "overflows, and the judge would wrap in silence",
+            "overflows, and the judge would wrap with no error",
             Some(WIDEN_OR_WRAP),
         ),
     };

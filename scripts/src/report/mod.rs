@@ -7,6 +7,7 @@ mod coverage;
 mod evidence;
 mod hints;
 pub mod intake;
+mod labels;
 mod pane;
 mod progress;
 mod reasons;
@@ -23,8 +24,8 @@ use std::fmt::Display;
 
 use anstyle::{AnsiColor, Style};
 
-use crate::judge::Verdict;
 use crate::workspace::Profile;
+use labels::styled;
 use pane::{Rank, ranked};
 
 pub use crate::released::{explain, ran, report_debug_panic as debug_panic, tested};
@@ -66,17 +67,6 @@ pub fn error(error: &anyhow::Error) {
     for (rank, line) in compiler::by_rank(rest) {
         ranked(rank, || note(line));
     }
-}
-
-/// A verdict in its colour, padded to `columns`.
-fn styled(verdict: Verdict, columns: usize) -> String {
-    let style = match verdict {
-        Verdict::Accepted => GREEN,
-        Verdict::Ran => BOLD,
-        Verdict::HelperFailed => YELLOW,
-        _ => RED,
-    };
-    format!("{style}{verdict:columns$}{style:#}")
 }
 
 /// What a command needs to build with `profile`.

@@ -6,7 +6,7 @@ use super::text::first_line;
 use crate::compare::{self, Difference};
 use crate::draw::Undrawable;
 use crate::judge::{
-    Broken, Ending, Evidence, FailedRun, Fault, Judgement, Note, Objection, Reason, Unanswered,
+    Broken, Evidence, FailedRun, Fault, Judgement, Note, Objection, Reason, RunError, Unanswered,
     Verdict,
 };
 use crate::platform::Exit;
@@ -14,10 +14,10 @@ use crate::platform::Exit;
 /// The cause of the verdict, where the evidence does not say it all. It may quote a program.
 pub fn reason_in_words(judgement: &Judgement) -> String {
     let mut words = match (&judgement.reason, &judgement.evidence) {
-        (Reason::Ended(idle @ Ending::Idle { .. }), Evidence::Dialogue(_)) => {
+        (Reason::Ended(idle @ RunError::Idle { .. }), Evidence::Dialogue(_)) => {
             format!("{idle}; is every line flushed before the reply is read?")
         }
-        (Reason::Ended(ending), _) => ending.to_string(),
+        (Reason::Ended(error), _) => error.to_string(),
         (Reason::DebugPanic(panic, _), _) => format!("with --debug, it {}", panic.words),
         (Reason::Differs(fault), Evidence::Difference(at)) => difference_in_words(*fault, at),
         (Reason::None | Reason::Differs(_), _) => String::new(),
@@ -63,7 +63,7 @@ pub fn difference_in_words(fault: compare::Fault, at: &Difference) -> String {
     }
 }
 
-impl fmt::Display for Ending {
+impl fmt::Display for RunError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::OverMemory { limit_bytes } => {
@@ -108,7 +108,7 @@ impl fmt::Display for FailedRun {
         } else {
             &self.stderr
         };
-        out.write_str(format!("{}\n{said}", self.ending).trim_end())
+        out.write_str(format!("{}\n{said}", self.error).trim_end())
     }
 }
 
@@ -119,31 +119,35 @@ impl fmt::Display for Unanswered {
             Self::NoChecker => write!(out, "there is no expected output, and several may be right"),
             Self::Illegal(objection) => write!(out, "no reference was asked, because {objection}"),
             Self::NotAsked => write!(out, "the reference has failed on smaller inputs"),
-            Self::Failed(reference, failed) if matches!(failed.ending, Ending::OverTime { .. }) => {
-                write!(out, "{reference} is too slow: {}", failed.ending)
+            Self::Failed(reference, failed)
+                if matches!(failed.error, RunError::OverTime { .. }) =>
+            {
+                write!(out, "{reference} is too slow: {}", failed.error)
             }
             // The last line of a traceback has the cause.
             Self::Failed(reference, failed) => match failed.stderr.trim().lines().last() {
-                Some(said) if matches!(failed.ending, Ending::ExitCode(_) | Ending::Crash(_)) => {
+                Some(said)
+                    if matches!(failed.error, RunError::ExitCode(_) | RunError::Crash(_)) =>
+                {
                     write!(out, "{reference} gave no answer: {}", said.trim())
                 }
-                _ => write!(out, "{reference} gave no answer: {}", failed.ending),
+                _ => write!(out, "{reference} gave no answer: {}", failed.error),
             },
             Self::Overflows(reference, failed) => match failed.panic() {
                 Some(panic) => write!(
                     out,
-                    "{reference} is not believed: with overflow checks, it {}",
+                    "{reference} is not trusted: with overflow checks, it {}",
                     panic.words
                 ),
                 None => write!(
                     out,
-                    "{reference} is not believed: it overflows, or indexes past an array"
+                    "{reference} is not trusted: it overflows, or indexes past an array"
                 ),
             },
             Self::MayWrap(reference) => {
                 write!(
                     out,
-                    "{reference} is not believed: its `1 << n` may be negative, for an n of 31 or 63"
+                    "{reference} is not trusted: its `1 << n` may be negative, for an n of 31 or 63"
                 )
             }
         }

@@ -13,9 +13,7 @@ use super::usage::reserved_memory;
 use super::{BOLD, Bar, error, note, result, styled};
 use crate::helpers::{Origin, Role};
 use crate::judge::{Jury, Reason, Verdict};
-use crate::stress::{
-    Conclusion, Finding, Plan, Progress, SHRINKING_BUDGET, Saved, Shrunk, Survey, Trial,
-};
+use crate::stress::{Conclusion, Finding, Plan, Progress, Saved, Shrunk, Survey, Trial};
 use crate::workspace::{Case, Problem, Workspace};
 
 pub use crate::released::{hunted, missing};
@@ -81,7 +79,7 @@ pub(crate) fn concluded(jury: &Jury, conclusion: &Conclusion, done: &Survey) {
                 Some(shrunk) => shrinking(finding, shrunk),
                 None => survey(problem, done),
             }
-            grounds(jury, finding);
+            evidence_used(jury, finding);
             saved(workspace, problem, finding);
         }
     }
@@ -132,11 +130,8 @@ fn shrinking(finding: &Finding, shrunk: Shrunk) {
                 count(runs, "run")
             )
         }
-        Shrunk::OutOfTime => {
-            format!(
-                "\nShrunk for {} s; a smaller input may fail too.",
-                SHRINKING_BUDGET.as_secs()
-            )
+        Shrunk::Unfinished => {
+            "\nShrinking reached its limit; a smaller input may fail too.".to_owned()
         }
         Shrunk::Resampled => "\nIt is the shortest failure seen. Shrinking it takes a generator on testkit, or else\n\
             a validator on testlib that reads it, with a reference that solves it."
@@ -144,8 +139,8 @@ fn shrinking(finding: &Finding, shrunk: Shrunk) {
     });
 }
 
-/// Says what the finding rests on, where that is not the user's own word.
-fn grounds(jury: &Jury, finding: &Finding) {
+/// Names the files behind the finding that the user did not write, and says how to reject it.
+fn evidence_used(jury: &Jury, finding: &Finding) {
     if !finding.is_clear {
         result("It is only just past the limit, so it may pass on another run.");
     }
@@ -164,30 +159,30 @@ fn grounds(jury: &Jury, finding: &Finding) {
     if let Some(entry) = jury.helpers.corpus.as_ref().filter(|_| !files.is_empty()) {
         let folder = visible_path(jury.builder.workspace.relative(&entry.folder));
         result(format_args!(
-            "It rests on {} in {folder}.",
+            "This verdict relies on {} in {folder}.",
             visible(files.join(", "))
         ));
     }
     let has = |role: Role| finding.rests_on.iter().any(|it| it.role == role);
     if finding.is_doubtful && has(Role::Validator) && !jury.has_working_reference() {
-        result("With no reference, it rests on the validator alone.");
+        result("There is no reference, so only the validator has checked the input.");
     }
     let check = match finding.is_doubtful {
-        true => "The input may lie outside the statement, so compare the two.",
+        true => "Check that the input follows the problem's statement.",
         false => "The corpus can be wrong.",
     };
     let is_drawn = matches!(&finding.trial, Trial::Call(maker, _) if maker.role == Role::Validator);
     match source.or(files.pop()) {
         Some(file) if is_drawn && file.starts_with("validator") => result(format_args!(
-            "{check} To set it aside for good,\n  delete the case, copy {file} into testcases/{}, and add the missing rule.",
+            "{check} If the case is wrong,\n  delete the case, copy {file} into testcases/{}, and add the missing rule.",
             jury.problem.id
         )),
         Some(file) => result(format_args!(
-            "{check} To set it aside for good,\n  delete the case, and {}.",
+            "{check} If the case is wrong,\n  delete the case, and {}.",
             way_to_ignore(jury.builder.workspace, &jury.problem, &file)
         )),
         None if finding.is_doubtful => result(format_args!(
-            "{check} If it does, delete the case, and tighten the validator."
+            "{check} If it does not, delete the case, and tighten the validator."
         )),
         None => {}
     }

@@ -10,7 +10,7 @@ use crate::workspace::Problem;
 const BAR_COLUMNS: f64 = 40.0;
 
 pub(super) fn survey(problem: &Problem, survey: &Survey) {
-    let (Some(slowest), Some(hungriest)) = (&survey.slowest, &survey.hungriest) else {
+    let (Some(slowest), Some(most_memory)) = (&survey.slowest, &survey.most_memory) else {
         return;
     };
     result(format_args!("\n{DIM}    SIZE     input   slowest{DIM:#}"));
@@ -31,7 +31,7 @@ pub(super) fn survey(problem: &Problem, survey: &Survey) {
         "memory",
         format!("{memory:.1} MB of {limit} MB"),
         share,
-        hungriest,
+        most_memory,
     );
 }
 

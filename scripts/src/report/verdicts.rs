@@ -6,6 +6,7 @@ use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
 use super::evidence::explain_verdict;
+use super::labels::column_width;
 use super::pane::{self, Rank, ranked};
 use super::reasons::reason_in_words;
 use super::text::{count, cut_end, pad, screen_width, visible};
@@ -64,11 +65,12 @@ fn table(problem: &Problem, tested: &Results) {
     );
     result(format_args!("{BOLD}{name}{BOLD:#} {DIM}{limits}{DIM:#}"));
     if tested.verdict() == Verdict::CompileError {
-        let verdict = styled(Verdict::CompileError, 5);
+        let verdict = styled(Verdict::CompileError, column_width([Verdict::CompileError]));
         return result(format_args!("  {verdict}the solution does not compile"));
     }
+    let verdict_columns = column_width(tested.cases.iter().map(|(_, it)| it.verdict));
     if pane::height().is_some_and(|rows| tested.cases.len() > rows / 3) {
-        return by_verdict(problem, tested);
+        return by_verdict(problem, tested, verdict_columns);
     }
     let names: Vec<String> = tested
         .cases
@@ -76,10 +78,10 @@ fn table(problem: &Problem, tested: &Results) {
         .map(|(case, _)| visible(&case.name))
         .collect();
     let widest = names.iter().map(|name| name.width()).max().unwrap_or(0);
-    let columns = widest.min(screen_width().saturating_sub(26).max(8));
+    let columns = widest.min(screen_width().saturating_sub(21 + verdict_columns).max(8));
     for (name, (_, judgement)) in names.iter().zip(&tested.cases) {
         let (verdict, name) = (
-            styled(judgement.verdict, 5),
+            styled(judgement.verdict, verdict_columns),
             pad(&cut_end(name, columns), columns),
         );
         result(format_args!(
@@ -101,7 +103,7 @@ fn table(problem: &Problem, tested: &Results) {
 }
 
 /// A row for each verdict, failures first: its count, its peak figures, and the names that fit.
-fn by_verdict(problem: &Problem, tested: &Results) {
+fn by_verdict(problem: &Problem, tested: &Results, verdict_columns: usize) {
     let mut groups: BTreeMap<_, (Vec<String>, Usage)> = BTreeMap::new();
     for (case, Judgement { verdict, usage, .. }) in &tested.cases {
         let (names, peak) = groups.entry((verdict.is_pass(), *verdict)).or_default();
@@ -111,12 +113,12 @@ fn by_verdict(problem: &Problem, tested: &Results) {
     let total = tested.cases.len().to_string();
     let (digits, columns) = (
         total.len(),
-        screen_width().saturating_sub(32 + 2 * total.len()),
+        screen_width().saturating_sub(27 + verdict_columns + 2 * total.len()),
     );
     for ((_, verdict), (names, peak)) in groups {
         result(format_args!(
             "  {}{:>digits$} of {total}{}  {}",
-            styled(verdict, 5),
+            styled(verdict, verdict_columns),
             names.len(),
             figures(problem, peak),
             cut_end(&names.join(", "), columns)
@@ -126,17 +128,20 @@ fn by_verdict(problem: &Problem, tested: &Results) {
 
 /// The verdict on the whole, with the most time and memory that any case took.
 fn one_row(problem: &Problem, tested: &Results) {
+    let verdict_columns = column_width([Verdict::Accepted]);
     let (verdict, figures) = match tested.cases.is_empty() {
         true => (
-            format!("{DIM}-    {DIM:#}"),
+            format!("{DIM}{:verdict_columns$}{DIM:#}", "-"),
             format!("{DIM}  no cases{DIM:#}"),
         ),
         false => (
-            styled(tested.verdict(), 5),
+            styled(tested.verdict(), verdict_columns),
             figures(problem, peak_usage(tested)),
         ),
     };
-    let columns = screen_width().saturating_sub(24).clamp(8, 40);
+    let columns = screen_width()
+        .saturating_sub(19 + verdict_columns)
+        .clamp(8, 40);
     let name = pad(&cut_end(&name_of(problem), columns), columns);
     result(format_args!("{verdict}{name}{figures}"));
 }

@@ -40,7 +40,7 @@ pub enum Stop {
 }
 
 impl Limits {
-    /// A late program may run on a little, so that its time shows how near it came.
+    /// A program that times out may run on a little, so that its time shows how near it came.
     fn stopping_time(&self) -> Duration {
         self.time + (self.time / 2).min(Duration::from_secs(1))
     }

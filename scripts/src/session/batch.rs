@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use anyhow::{Result, anyhow};
 
 use super::status::Status;
-use super::{jury_of, show, tell, test_with_progress};
+use super::{jury_of, show, show_hint, test_with_progress};
 use crate::advice::{self, Recheck};
 use crate::build::Builder;
 use crate::helpers::Role;
@@ -92,7 +92,7 @@ impl Batch<'_> {
             report::build(&tested.solution.build);
             advice::on_files(&jury.problem, &[])
                 .into_iter()
-                .for_each(|hint| tell(jury, hint));
+                .for_each(|hint| show_hint(jury, hint));
             return Err(no_cases(jury));
         }
         let layout = match layout {

@@ -23,7 +23,7 @@ pub use status::Status;
 pub use stress::Stress;
 
 /// A problem that has been tested before it is submitted.
-pub struct Rehearsal {
+pub struct SubmitTest {
     pub build: Build,
     pub status: Status,
     pub has_cases: bool,
@@ -32,7 +32,7 @@ pub struct Rehearsal {
 
 /// Tests one problem as `baek test ID` does, with every case checked for an overflow. One with no
 /// cases is only compiled, which is a success.
-pub fn rehearse(builder: &Builder, problem: &Problem) -> Result<Rehearsal> {
+pub fn test_for_submit(builder: &Builder, problem: &Problem) -> Result<SubmitTest> {
     let (jury, options) = (jury_of(builder, problem)?, Options::default());
     let results = test_with_progress(&jury, options, Recheck::All)?;
     let status = show(
@@ -44,7 +44,7 @@ pub fn rehearse(builder: &Builder, problem: &Problem) -> Result<Rehearsal> {
     );
     let sizes = results.cases.iter().map(|(_, judgement)| judgement.bytes);
     mention_fast(&jury, &results.solution.build, sizes);
-    Ok(Rehearsal {
+    Ok(SubmitTest {
         status,
         build: results.solution.build.clone(),
         has_cases: !results.cases.is_empty(),
@@ -90,7 +90,7 @@ fn show(
     report::results(problem, results, profile, layout);
     advice::on_files(problem, &results.cases)
         .into_iter()
-        .for_each(|hint| tell(jury, hint));
+        .for_each(|hint| show_hint(jury, hint));
     // Where every case is AC, the corpus would have had nothing to add.
     if results
         .cases
@@ -111,7 +111,7 @@ fn show(
         && let Some(case) = advice::smallest_with_answer(results.cases.iter().map(|(case, _)| case))
         && (jury.stored(case)).is_ok_and(|input| advice::checker_accepts_nonsense(jury, &input))
     {
-        tell(jury, Hint::CheckerAcceptsNonsense);
+        show_hint(jury, Hint::CheckerAcceptsNonsense);
     }
     let cases = results
         .cases
@@ -123,7 +123,7 @@ fn show(
 
 /// Says what may lie behind the verdicts on `cases`.
 fn advise(jury: &Jury, profile: Profile, cases: Vec<Judged>, recheck: Recheck) {
-    let tell = &|hint: Hint| tell(jury, hint);
+    let tell = &|hint: Hint| show_hint(jury, hint);
     Adviser {
         jury,
         profile,
@@ -143,9 +143,9 @@ fn mention_fast(jury: &Jury, build: &Build, sizes: impl Iterator<Item = (u64, u6
         build,
         most.unwrap_or(0),
     );
-    hint.into_iter().for_each(|hint| tell(jury, hint));
+    hint.into_iter().for_each(|hint| show_hint(jury, hint));
 }
 
-fn tell(jury: &Jury, hint: Hint) {
+fn show_hint(jury: &Jury, hint: Hint) {
     report::advise(jury.builder.workspace, &jury.problem, hint);
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow};
 
-use super::{Status, advise, mention_fast, programs_of, tell};
+use super::{Status, advise, mention_fast, programs_of, show_hint};
 use crate::advice::{self, Hint, Recheck};
 use crate::build::Builder;
 use crate::helpers::Role;
@@ -37,7 +37,7 @@ impl Stress<'_> {
         jury.is_patient = self.runs.is_some();
         advice::on_files(problem, &[])
             .into_iter()
-            .for_each(|hint| tell(&jury, hint));
+            .for_each(|hint| show_hint(&jury, hint));
         jury.helpers
             .gaps
             .iter()
@@ -88,7 +88,7 @@ impl Stress<'_> {
             .first_accepted
             .is_some_and(|input| advice::checker_accepts_nonsense(jury, &input))
         {
-            tell(jury, Hint::CheckerAcceptsNonsense);
+            show_hint(jury, Hint::CheckerAcceptsNonsense);
         }
         Ok(match conclusion {
             Conclusion::Passed if survey.has_new_inputs => Status::Success,

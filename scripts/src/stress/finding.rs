@@ -70,14 +70,7 @@ pub(super) fn conclude(
             hook.set(move || (request.on_interrupt)(files.save(&problem)));
         };
         let how;
-        (failure, how) = reduce::reduce(
-            judge,
-            request.plan,
-            generators,
-            failure,
-            &mut keep,
-            progress,
-        );
+        (failure, how) = reduce::reduce(judge, request, generators, failure, &mut keep, progress);
         shrunk = Some(how);
     }
     let mut files = files_of(&failure);
@@ -138,7 +131,7 @@ fn files_of(
 
 /// The solution fails whatever the answer is, so a helper that breaks here costs only the answer.
 fn confirmed_answer(jury: &Jury, failure: &Failure) -> Result<Option<PathBuf>> {
-    let answer = Broken::sift(jury.confirm(&failure.input))?;
+    let answer = Broken::separate(jury.confirm(&failure.input))?;
     Ok(answer.ok().and_then(|it| it.file().map(PathBuf::from)))
 }
 

@@ -1,5 +1,6 @@
 //! Looks for an input that breaks a solution, from tiny ones to the largest, and shrinks it.
 
+mod budget;
 mod finding;
 mod reach;
 mod reduce;
@@ -20,7 +21,7 @@ use search::{Search, Stop};
 use sources::{Sources, Stage};
 
 pub use finding::{Finding, Saved};
-pub use reduce::{BUDGET as SHRINKING_BUDGET, Shrunk};
+pub use reduce::Shrunk;
 pub use schedule::Plan;
 pub use sources::Trial;
 pub use starters::{missing_helpers, offer_starter};
@@ -46,7 +47,7 @@ pub struct Request<'a> {
 /// How far a search has come.
 #[derive(Debug, Clone, Copy)]
 pub struct Progress {
-    /// The runs done in this phase, or the seconds that shrinking by choices has taken.
+    /// The runs done in this phase, or the part of its budget that shrinking has spent.
     pub done: usize,
     /// The most that there may be of those.
     pub total: usize,
@@ -104,7 +105,7 @@ pub fn stress(
             Survey::default(),
         )
     };
-    Ok(Broken::sift(work())?.unwrap_or_else(failed))
+    Ok(Broken::separate(work())?.unwrap_or_else(failed))
 }
 
 /// `None` if what was found proves to be an overflow on purpose, which the next search passes over.

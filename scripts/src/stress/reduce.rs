@@ -7,17 +7,15 @@
 use std::mem::{Discriminant, discriminant};
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant};
 
+use super::budget::Budget;
 use super::schedule::Plan;
 use super::shrink::{self, EdgeSites, Played, Subject, Tape, TiedSizes};
-use super::{Failure, Progress, Trial};
+use super::{Failure, Progress, Request, Trial};
 use crate::helpers::{Helper, Role};
-use crate::judge::{Ending, Input, Judge, Judgement, Reason, Verdict};
+use crate::judge::{Input, Judge, Judgement, Reason, RunError, Verdict};
 use crate::{digest, parallel};
 
-/// No candidate is started after this long.
-pub const BUDGET: Duration = Duration::from_secs(30);
 /// How many more inputs the generators that keep no tape are asked for.
 const RESAMPLES: usize = 500;
 /// An input of this many bytes is read at a glance, so resampling ends there.
@@ -30,8 +28,8 @@ const SHORT_BYTES: u64 = 2 << 10;
 pub enum Shrunk {
     /// No element can be removed and no number lowered. It took this many runs of the generator.
     Minimal(usize),
-    /// The [`BUDGET`] ran out first.
-    OutOfTime,
+    /// The [`Budget`] ran out first.
+    Unfinished,
     /// It is the shortest of the inputs that were tried and failed.
     Resampled,
 }
@@ -41,7 +39,7 @@ pub enum Shrunk {
 struct Symptom {
     verdict: Verdict,
     /// The kind of crash, if it is an RE in the judged build.
-    crash: Option<Discriminant<Ending>>,
+    crash: Option<Discriminant<RunError>>,
     panic_place: Option<String>,
 }
 
@@ -50,8 +48,8 @@ impl Symptom {
         Self {
             verdict: judgement.verdict,
             crash: match &judgement.reason {
-                Reason::Ended(ending) if judgement.verdict == Verdict::RuntimeError => {
-                    Some(discriminant(ending))
+                Reason::Ended(error) if judgement.verdict == Verdict::RuntimeError => {
+                    Some(discriminant(error))
                 }
                 _ => None,
             },
@@ -61,7 +59,7 @@ impl Symptom {
 }
 
 /// Tells whether a candidate fails as the first input did.
-struct Likeness<'a> {
+struct SameFailure<'a> {
     judge: &'a Judge<'a>,
     symptom: Symptom,
     needs_answer: bool,
@@ -69,7 +67,7 @@ struct Likeness<'a> {
     too_weak: Vec<Helper>,
 }
 
-impl Likeness<'_> {
+impl SameFailure<'_> {
     /// Whatever else goes wrong is passed over, since nothing may cost us the failure that we have.
     fn failure_on(&self, trial: &Trial, mut input: Input) -> Option<Failure> {
         input.skipped = match self.needs_answer || input.is_doubtful() {
@@ -82,9 +80,9 @@ impl Likeness<'_> {
                 .cloned()
                 .collect(),
         };
-        let is_alike = |judgement: &Judgement| Symptom::of(judgement) == self.symptom;
-        let judgement = self.judge.look(&input, false).ok().filter(is_alike)?;
-        let judgement = self.judge.settle(&input, judgement).ok().filter(is_alike)?;
+        let is_same = |judgement: &Judgement| Symptom::of(judgement) == self.symptom;
+        let judgement = self.judge.look(&input, false).ok().filter(is_same)?;
+        let judgement = self.judge.settle(&input, judgement).ok().filter(is_same)?;
         self.judge
             .is_clear(&input, &judgement)
             .ok()?
@@ -102,7 +100,7 @@ struct Smallest<'a> {
     failure: Failure,
     keep: &'a mut dyn FnMut(&Failure),
     progress: &'a mut dyn FnMut(Progress),
-    start: Instant,
+    budget: &'a Budget,
 }
 
 impl Smallest<'_> {
@@ -128,15 +126,16 @@ type Player<'a> = dyn Fn(&Tape) -> Option<(Tape, Option<Input>)> + 'a;
 /// The real programs, as the shrinker sees them.
 struct Replay<'a, 'b> {
     smallest: &'a mut Smallest<'b>,
-    likeness: &'a Likeness<'a>,
+    same_failure: &'a SameFailure<'a>,
     player: &'a Player<'a>,
     last: Option<Input>,
 }
 
 impl Subject for Replay<'_, '_> {
     fn play(&mut self, tape: &Tape) -> Option<Played> {
-        let seconds = self.smallest.start.elapsed().as_secs();
-        (self.smallest).report(seconds as usize, BUDGET.as_secs() as usize);
+        self.smallest.budget.count_candidate();
+        let (spent, most) = self.smallest.budget.spent();
+        self.smallest.report(spent, most);
         let (tape, input) = (self.player)(tape)?;
         let digest = input.as_ref().and_then(|it| digest::of_file(&it.file).ok());
         self.last = input;
@@ -145,7 +144,8 @@ impl Subject for Replay<'_, '_> {
 
     fn still_fails(&mut self) -> bool {
         let trial = &self.smallest.failure.trial;
-        let failure = (self.last.take()).and_then(|input| self.likeness.failure_on(trial, input));
+        let failure =
+            (self.last.take()).and_then(|input| self.same_failure.failure_on(trial, input));
         failure
             .map(|failure| self.smallest.replace(failure))
             .is_some()
@@ -155,7 +155,7 @@ impl Subject for Replay<'_, '_> {
 /// Shrinks `first`, and shows `keep` each failure that is the smallest so far.
 pub(super) fn reduce(
     judge: &Judge,
-    plan: Plan,
+    request: Request,
     generators: &[&Helper],
     first: Failure,
     keep: &mut dyn FnMut(&Failure),
@@ -174,36 +174,38 @@ pub(super) fn reduce(
             .filter_map(|it| it.reference().cloned()),
     );
     too_weak.retain(|_| has_answer);
-    let likeness = Likeness {
+    let same_failure = SameFailure {
         judge,
         symptom: Symptom::of(&first.judgement),
         needs_answer: first.judgement.rests_on_answer(),
         too_weak,
     };
     keep(&first);
+    // A TLE depends on the machine anyway, and each candidate may take seconds.
+    let budget = Budget::new(request.is_timed || first.judgement.verdict == Verdict::TimeLimit);
     let mut smallest = Smallest {
         failure: first,
         keep,
         progress,
-        start: Instant::now(),
+        budget: &budget,
     };
-    let shrunk = by_generator(&likeness, &mut smallest).unwrap_or_else(|| {
+    let shrunk = by_generator(&same_failure, &mut smallest).unwrap_or_else(|| {
         // A short input is shrunk sooner than a shorter one is found.
         let is_short = smallest.failure.input.bytes <= SHORT_BYTES;
         let shrunk = is_short
-            .then(|| by_validator(&likeness, &mut smallest))
+            .then(|| by_validator(&same_failure, &mut smallest))
             .flatten();
         shrunk.unwrap_or_else(|| {
-            resample(&likeness, plan, generators, &mut smallest);
-            by_validator(&likeness, &mut smallest).unwrap_or(Shrunk::Resampled)
+            resample(&same_failure, request.plan, generators, &mut smallest);
+            by_validator(&same_failure, &mut smallest).unwrap_or(Shrunk::Resampled)
         })
     });
     (smallest.failure, shrunk)
 }
 
 /// `None` unless the input's generator keeps a tape, and gives that input again.
-fn by_generator(likeness: &Likeness, smallest: &mut Smallest) -> Option<Shrunk> {
-    let (jury, input) = (likeness.judge.jury, &smallest.failure.input);
+fn by_generator(same_failure: &SameFailure, smallest: &mut Smallest) -> Option<Shrunk> {
+    let (jury, input) = (same_failure.judge.jury, &smallest.failure.input);
     let (maker, call) = input
         .maker()
         .map(|(maker, call)| (maker.clone(), call.clone()))?;
@@ -216,12 +218,17 @@ fn by_generator(likeness: &Likeness, smallest: &mut Smallest) -> Option<Shrunk> 
             .ok()?;
         Some((Tape::parse(&tape?)?, Some(input)))
     };
-    Some(simplify(Tape::parse(&tape?)?, &player, likeness, smallest))
+    Some(simplify(
+        Tape::parse(&tape?)?,
+        &player,
+        same_failure,
+        smallest,
+    ))
 }
 
 /// `None` unless a testlib validator can read the input, and what it then prints fails too.
-fn by_validator(likeness: &Likeness, smallest: &mut Smallest) -> Option<Shrunk> {
-    let jury = likeness.judge.jury;
+fn by_validator(same_failure: &SameFailure, smallest: &mut Smallest) -> Option<Shrunk> {
+    let jury = same_failure.judge.jury;
     let validator = jury.validator().ok()?.and(jury.helpers.drawable())?;
     let tape = jury
         .read_into_tape(validator, &smallest.failure.input)
@@ -235,24 +242,34 @@ fn by_validator(likeness: &Likeness, smallest: &mut Smallest) -> Option<Shrunk> 
         Some((edges.joined(sizes.hidden(Tape::parse(&tape)?)), input))
     };
     let (tape, again) = player(&edges.joined(sizes.hidden(tape)))?;
-    likeness.failure_on(&smallest.failure.trial, again?)?;
-    Some(simplify(tape, &player, likeness, smallest))
+    same_failure.failure_on(&smallest.failure.trial, again?)?;
+    Some(simplify(tape, &player, same_failure, smallest))
 }
 
-fn simplify(tape: Tape, player: &Player, likeness: &Likeness, smallest: &mut Smallest) -> Shrunk {
-    let start = smallest.start;
+fn simplify(
+    tape: Tape,
+    player: &Player,
+    same_failure: &SameFailure,
+    smallest: &mut Smallest,
+) -> Shrunk {
+    let budget = smallest.budget;
     let mut replay = Replay {
         smallest,
-        likeness,
+        same_failure,
         player,
         last: None,
     };
-    let runs = shrink::shrink(tape, &mut replay, &|| start.elapsed() <= BUDGET);
-    runs.map_or(Shrunk::OutOfTime, Shrunk::Minimal)
+    let runs = shrink::shrink(tape, &mut replay, &|| budget.has_more());
+    runs.map_or(Shrunk::Unfinished, Shrunk::Minimal)
 }
 
 /// Asks the generators for more inputs, up to the SIZE that failed, and judges the shorter ones.
-fn resample(likeness: &Likeness, plan: Plan, generators: &[&Helper], smallest: &mut Smallest) {
+fn resample(
+    same_failure: &SameFailure,
+    plan: Plan,
+    generators: &[&Helper],
+    smallest: &mut Smallest,
+) {
     let is_generated =
         matches!(&smallest.failure.trial, Trial::Call(it, _) if generators.contains(&it));
     if smallest.failure.input.bytes <= TINY_BYTES || !is_generated {
@@ -266,19 +283,19 @@ fn resample(likeness: &Likeness, plan: Plan, generators: &[&Helper], smallest: &
         let size = 1 + (index * largest / RESAMPLES) as u32;
         let call = maker.call(seed.wrapping_add((2 * plan.runs + index) as u64), size, 1);
         let trial = Trial::Call(maker.clone(), call);
-        let input = trial.make(likeness.judge.jury).ok()?;
+        let input = trial.make(same_failure.judge.jury).ok()?;
         let is_shorter = input.bytes < to_beat.load(Ordering::Relaxed);
-        is_shorter.then(|| likeness.failure_on(&trial, input))?
+        is_shorter.then(|| same_failure.failure_on(&trial, input))?
     };
     let mut done = 0;
-    parallel::in_order(RESAMPLES, likeness.judge.workers(), job, |failure| {
+    parallel::in_order(RESAMPLES, same_failure.judge.workers(), job, |failure| {
         if let Some(failure) = failure.filter(|it| it.input.bytes < smallest.failure.input.bytes) {
             to_beat.store(failure.input.bytes, Ordering::Relaxed);
             smallest.replace(failure);
         }
         done += 1;
         smallest.report(done, RESAMPLES);
-        match smallest.failure.input.bytes <= TINY_BYTES || smallest.start.elapsed() > BUDGET {
+        match smallest.failure.input.bytes <= TINY_BYTES || !smallest.budget.has_more() {
             true => Break(()),
             false => Continue(()),
         }

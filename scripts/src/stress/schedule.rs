@@ -13,7 +13,7 @@ const HEAD_START: Duration = Duration::from_secs(4);
 /// This much time is then spread evenly over the climb to the largest SIZE.
 const CLIMB: Duration = Duration::from_secs(8);
 /// Of the large inputs on the way, one in this many is always tried, so that their growth shows.
-const LANDMARKS: usize = 17;
+const SAMPLE_EVERY: usize = 17;
 /// After one round at the largest SIZE, no more inputs are started this late.
 const END: Duration = Duration::from_secs(25);
 
@@ -38,7 +38,7 @@ pub(super) struct Step {
 /// One generator's calls: a climb through the sizes, a round at the largest, a round for each
 /// later turn, and more rounds at the largest.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Ladder {
+pub(super) struct Schedule {
     seed: u64,
     climb: usize,
     /// The runs of the first round.
@@ -47,7 +47,7 @@ pub(super) struct Ladder {
     later_turns: (usize, usize),
 }
 
-impl Ladder {
+impl Schedule {
     /// For a generator whose counts take so many `turns` at being the large one.
     pub fn new(Plan { runs, seed }: Plan, turns: usize) -> Self {
         let at_the_top = (runs / 3)
@@ -96,7 +96,7 @@ impl Ladder {
     /// Whether step `index` is left out of a timed search that has taken `elapsed`.
     pub fn is_too_late_for(self, index: usize, elapsed: Duration) -> bool {
         match index.checked_sub(self.climb) {
-            None if index.is_multiple_of(LANDMARKS) && self.step(index).size > 60 => false,
+            None if index.is_multiple_of(SAMPLE_EVERY) && self.step(index).size > 60 => false,
             None => elapsed > HEAD_START + CLIMB.mul_f64(index as f64 / self.climb as f64),
             Some(at_the_top) => {
                 at_the_top >= ROUND + SURE_PER_TURN * self.later_turns.0 && elapsed > END
@@ -117,8 +117,8 @@ mod tests {
     use super::*;
 
     fn steps(runs: usize, seed: u64, turns: usize) -> Vec<Step> {
-        let ladder = Ladder::new(Plan { runs, seed }, turns);
-        Vec::from_iter((0..runs).map(|index| ladder.step(index)))
+        let schedule = Schedule::new(Plan { runs, seed }, turns);
+        Vec::from_iter((0..runs).map(|index| schedule.step(index)))
     }
 
     #[test]
@@ -158,7 +158,7 @@ mod tests {
 
     #[test]
     fn however_late_it_is_one_round_of_the_largest_is_tried() {
-        let ladder = Ladder::new(
+        let schedule = Schedule::new(
             Plan {
                 runs: 1000,
                 seed: 1,
@@ -167,7 +167,7 @@ mod tests {
         );
         let tried = |seconds| {
             let elapsed = Duration::from_secs(seconds);
-            Vec::from_iter((0..1000).filter(|&index| !ladder.is_too_late_for(index, elapsed)))
+            Vec::from_iter((0..1000).filter(|&index| !schedule.is_too_late_for(index, elapsed)))
         };
         assert_eq!((tried(4).len(), tried(8)[0]), (1000, 476));
         assert_eq!(

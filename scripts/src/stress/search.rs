@@ -69,13 +69,14 @@ impl Search<'_, '_> {
     pub fn try_stage(&mut self, stage: &Stage, share: Option<f64>) -> Result<Option<Stop>> {
         let (start, jury) = (Instant::now(), self.judge.jury);
         let is_late = |index: usize, skipped: &[Helper], elapsed: Duration| {
-            let (maker, ladder, rung) = stage.place(index);
+            let (maker, schedule, rung) = stage.place(index);
             // A brute force is tried at every SIZE, so that the first one too large for it is seen.
             let mut references = jury.helpers.of(Role::Reference);
-            let is_new_size = ladder.step(rung).size != ladder.step(rung.saturating_sub(1)).size
+            let is_new_size = schedule.step(rung).size
+                != schedule.step(rung.saturating_sub(1)).size
                 && references.any(|it| it.origin == Origin::User && !skipped.contains(it));
             match maker.takes_size() {
-                true => !is_new_size && ladder.is_too_late_for(rung, elapsed),
+                true => !is_new_size && schedule.is_too_late_for(rung, elapsed),
                 false => rung > 0 && is_too_late_for_seeds(elapsed),
             }
         };
@@ -156,7 +157,7 @@ impl Search<'_, '_> {
             let shown = broken
                 .shown
                 .is_none()
-                .then(|| Judgement::of_ending(None).with_input(&input.file));
+                .then(|| Judgement::of_run_error(None).with_input(&input.file));
             let broken = Broken {
                 shown: broken.shown.or(shown.transpose()?.map(Box::new)),
                 ..*broken
@@ -216,7 +217,7 @@ impl Runner<'_, '_> {
         if self.to_beat.is_some() && trial.size() > Some(LARGEST_SHORT_SIZE) {
             return Ok(Run::LeftOut);
         }
-        let mut input = match Broken::sift(trial.make(self.judge.jury))? {
+        let mut input = match Broken::separate(trial.make(self.judge.jury))? {
             Ok(input) => input,
             Err(mut broken) => {
                 // A generator need not allow for one count at its least and the next at its most.

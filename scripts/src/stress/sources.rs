@@ -4,7 +4,7 @@ use std::fmt;
 
 use anyhow::{Result, bail};
 
-use super::schedule::{Ladder, Plan};
+use super::schedule::{Plan, Schedule};
 use super::shrink::Tape;
 use crate::helpers::{Helper, Origin, Role};
 use crate::judge::{Input, Jury, Variant, Wanted};
@@ -145,14 +145,14 @@ fn fixed_inputs(jury: &Jury) -> Vec<Trial> {
     all.into_iter().map(|(_, trial)| trial).collect()
 }
 
-/// Some generators that take turns, each on a ladder of its own.
+/// Some generators that take turns, each on a schedule of its own.
 #[derive(Debug)]
 pub(super) struct Stage<'a> {
     pub runs: usize,
     /// Whether a generator is known to take its counts up to their limits.
     pub has_counts: bool,
     seed: u64,
-    ladders: Vec<(&'a Helper, Ladder)>,
+    ladders: Vec<(&'a Helper, Schedule)>,
 }
 
 impl<'a> Stage<'a> {
@@ -164,13 +164,14 @@ impl<'a> Stage<'a> {
             working.extend(turns.map(|turns| (maker, turns.min(MOST_TURNS))));
         }
         let runs = plan.runs.div_ceil(working.len().max(1));
-        let ladder =
-            |(maker, turns): (_, usize)| (maker, Ladder::new(Plan { runs, ..plan }, turns.max(1)));
+        let schedule = |(maker, turns): (_, usize)| {
+            (maker, Schedule::new(Plan { runs, ..plan }, turns.max(1)))
+        };
         Ok(Self {
             runs: if working.is_empty() { 0 } else { plan.runs },
             has_counts: working.iter().any(|&(_, turns)| turns > 0),
             seed: plan.seed,
-            ladders: working.into_iter().map(ladder).collect(),
+            ladders: working.into_iter().map(schedule).collect(),
         })
     }
 
@@ -178,15 +179,15 @@ impl<'a> Stage<'a> {
         self.ladders.iter().map(|&(maker, _)| maker).collect()
     }
 
-    /// The generator of run `index`, its ladder, and the run's place on that.
-    pub fn place(&self, index: usize) -> (&'a Helper, Ladder, usize) {
-        let (maker, ladder) = self.ladders[index % self.ladders.len()];
-        (maker, ladder, index / self.ladders.len())
+    /// The generator of run `index`, its schedule, and the run's place on that.
+    pub fn place(&self, index: usize) -> (&'a Helper, Schedule, usize) {
+        let (maker, schedule) = self.ladders[index % self.ladders.len()];
+        (maker, schedule, index / self.ladders.len())
     }
 
     pub fn trial(&self, index: usize) -> Trial {
-        let (maker, ladder, rung) = self.place(index);
-        let mut step = ladder.step(rung);
+        let (maker, schedule, rung) = self.place(index);
+        let mut step = schedule.step(rung);
         if !maker.takes_size() {
             step.seed = self.seed.wrapping_add(rung as u64);
         }

@@ -49,7 +49,7 @@ pub struct Survey {
     pub timings: Timings,
     pub peak: Usage,
     pub slowest: Option<Trial>,
-    pub hungriest: Option<Trial>,
+    pub most_memory: Option<Trial>,
     /// The longest input and the longest output.
     pub most_bytes: (u64, u64),
 }
@@ -125,7 +125,7 @@ impl Survey {
             self.slowest = Some(trial.clone());
         }
         if usage.resident_bytes >= self.peak.resident_bytes {
-            self.hungriest = Some(trial.clone());
+            self.most_memory = Some(trial.clone());
         }
         self.peak = self.peak.max(usage);
         self.most_bytes = (
@@ -169,11 +169,11 @@ impl Survey {
 
     pub(super) fn add_refusals(&mut self, trial: &Trial, input: &Input) {
         for refusal in input.refusals() {
-            let is_alike = |(_, known): &(Trial, Unanswered)| {
+            let is_same = |(_, known): &(Trial, Unanswered)| {
                 known.reference() == refusal.reference()
                     && discriminant(known) == discriminant(&refusal)
             };
-            if !self.refusals.iter().any(is_alike) {
+            if !self.refusals.iter().any(is_same) {
                 self.refusals.push((trial.clone(), refusal));
             }
         }

@@ -127,7 +127,7 @@ mod tests {
     fn exponent(items: fn(u32) -> f64, seconds: fn(f64) -> f64) -> Option<f64> {
         let mut timings = Timings::default();
         for size in 1..=100 {
-            let mut judgement = Judgement::of_ending(None);
+            let mut judgement = Judgement::of_run_error(None);
             judgement.usage.cpu = Duration::from_secs_f64(0.001 + seconds(items(size)));
             if judgement.usage.cpu > STOP {
                 (judgement.usage.cpu, judgement.stopped) = (STOP, Some(Stop::Time));

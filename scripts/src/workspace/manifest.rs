@@ -21,7 +21,7 @@ impl Manifest {
     pub fn read(path: &Path) -> Result<Self> {
         let document: DocumentMut = files::read_text(path)?.parse().map_err(|error| {
             anyhow!(
-                "{} is not valid TOML; correct the marked place\n{error}",
+                "{} is not valid TOML; fix the marked line\n{error}",
                 path.display()
             )
         })?;

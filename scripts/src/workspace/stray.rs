@@ -48,7 +48,7 @@ impl fmt::Display for Why {
         match self {
             Self::Twin(used) => {
                 let used = used.file_name().unwrap_or_default().display();
-                write!(out, "{used} is taken in its place; keep one of the two")
+                write!(out, "{used} is used instead; keep one of the two")
             }
             Self::NoInput => write!(out, "it looks like an answer, but no input goes with it"),
             Self::NoOutput => write!(
@@ -62,16 +62,16 @@ impl fmt::Display for Why {
             ),
             Self::NoCall => write!(
                 out,
-                "a NAME.gen lies right in testcases/ID, and holds a call such as `generator 7 100`"
+                "a NAME.gen must be directly in testcases/ID, and hold a call such as `generator 7 100`"
             ),
             Self::Resembles(role) => write!(
                 out,
-                "it looks like a {role}, which lies right in testcases/ID, as {role}.rs, .py, .cpp or .c"
+                "it looks like a {role}, which must be directly in testcases/ID, as {role}.rs, .py, .cpp or .c"
             ),
             Self::NoProblem => write!(out, "its name does not tell which problem it belongs to"),
             Self::Apart(id) => write!(
                 out,
-                "it lies apart from the solution; if it is a case of {id}, copy it into testcases/{id}"
+                "it is outside the solution's folder; if it is a case of {id}, copy it into testcases/{id}"
             ),
             Self::DeeperThan(limit) => write!(out, "it is over {limit} folders deep"),
             Self::Unlisted(cause) => write!(out, "it cannot be listed: {cause}"),

@@ -34,7 +34,7 @@ impl Workspace {
 
     /// Writes a bundle where [`Self::make_room`] has been.
     pub(crate) fn write_bundle(&self, path: &Path, text: &str) -> Result<()> {
-        files::write_atomically(&self.receipt(text.as_bytes()), "")?;
+        files::write_atomically(&self.written_marker(text.as_bytes()), "")?;
         files::write_atomically(path, text)
     }
 
@@ -57,7 +57,7 @@ impl Workspace {
     }
 
     fn is_bundle(&self, contents: &[u8]) -> bool {
-        self.receipt(contents).exists() || self.first_release_made(contents)
+        self.written_marker(contents).exists() || self.first_release_made(contents)
     }
 
     /// baek 0.1.0 left no receipts, but its cache holds the text of its latest bundles.
@@ -74,7 +74,7 @@ impl Workspace {
     }
 
     /// An empty file that exists once `bundle` has been written anywhere.
-    fn receipt(&self, bundle: &[u8]) -> PathBuf {
+    fn written_marker(&self, bundle: &[u8]) -> PathBuf {
         self.cache_dir()
             .join("written")
             .join(files::digest([bundle]))

@@ -67,7 +67,7 @@ pub struct Stream {
 impl Stream {
     pub(crate) fn new(side: Side, source: impl Read + 'static) -> Self {
         static HUSH: Once = Once::new();
-        HUSH.call_once(hush_readers);
+        HUSH.call_once(silence_reader_panics);
         let reader = Reader::with_source(source);
         Self { reader, side }
     }
@@ -240,10 +240,10 @@ impl Stream {
         // A reader of the helper's own may have panicked, and been caught.
         BAD_TOKEN.with(RefCell::take);
         let was_reading = IS_READING.with(|flag| flag.replace(true));
-        let ending = panic::catch_unwind(AssertUnwindSafe(move || read(reader)));
+        let outcome = panic::catch_unwind(AssertUnwindSafe(move || read(reader)));
         IS_READING.with(|flag| flag.set(was_reading));
         WANTS_FINITE.with(|flag| flag.set(wanted_finite));
-        match ending {
+        match outcome {
             Ok(value) => value,
             Err(cause) => match (BAD_TOKEN.with(RefCell::take), HUSHED.with(Cell::take)) {
                 (Some(BadToken { wanted, found }), _) => {
@@ -274,7 +274,7 @@ pub fn repeat<T>(len: usize, mut read: impl FnMut() -> T) -> Vec<T> {
 
 /// Keeps back the panics that a stream words again: bad tokens, and the bugs of a [`Readable`],
 /// which are placed at its caller and so in this file.
-fn hush_readers() {
+fn silence_reader_panics() {
     let print = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
         let payload = panic.payload();

@@ -111,9 +111,9 @@ pub fn reject(reason: String) -> ! {
 /// Runs `rules`, and returns the reason if they say WA.
 pub(crate) fn trial(rules: impl FnOnce()) -> Result<(), String> {
     let was_on_trial = IS_ON_TRIAL.with(|flag| flag.replace(true));
-    let ending = panic::catch_unwind(AssertUnwindSafe(rules));
+    let outcome = panic::catch_unwind(AssertUnwindSafe(rules));
     IS_ON_TRIAL.with(|flag| flag.set(was_on_trial));
-    ending.map_err(|cause| match cause.downcast::<Rejection>() {
+    outcome.map_err(|cause| match cause.downcast::<Rejection>() {
         Ok(rejection) => rejection.0,
         Err(other) => panic::resume_unwind(other),
     })

@@ -120,12 +120,13 @@ fn a_library_with_a_build_script_is_bundled_once() {
 fn versions_are_picked_by_the_resolver_and_the_rust_version_of_any_member() {
     let own = "rust-version = \"1.63\"\n";
     let inherited = "rust-version.workspace = true\n";
-    for (resolver, first, second, wanted) in [
-        ("3", own, "", "1.0.0"),
-        ("3", inherited, "", "1.0.0"),
-        ("3", "", own, "1.0.0"),
-        ("3", "", "", "1.1.0"),
-        ("2", own, "", "1.1.0"),
+    for (resolver, first, second, excluded, wanted) in [
+        ("3", own, "", "old", "1.0.0"),
+        ("3", inherited, "", "old", "1.0.0"),
+        ("3", "", own, "old", "1.0.0"),
+        ("3", "", own, "problems/2", "1.1.0"),
+        ("3", "", "", "old", "1.1.0"),
+        ("2", own, "", "old", "1.1.0"),
     ] {
         let case = printing("\"1\"", "");
         let sandbox = &case.sandbox;
@@ -136,6 +137,7 @@ fn versions_are_picked_by_the_resolver_and_the_rust_version_of_any_member() {
         }
         let root = format!("resolver = \"{resolver}\"\npackage.{own}");
         edit(sandbox, "Cargo.toml", "resolver = \"2\"", &root);
+        edit(sandbox, "Cargo.toml", "\"old\"", &format!("{excluded:?}"));
         let package = format!("[package]\n{first}");
         edit(sandbox, "problems/1/Cargo.toml", "[package]\n", &package);
         sandbox.problem(2, second, "fn main() {}");
@@ -199,6 +201,14 @@ fn the_first_resolver_adds_the_features_of_dev_dependencies() {
         assert_eq!(run_with(&case.sandbox, ""), wanted);
         assert_eq!(case.cargo_output(), wanted);
     }
+}
+
+#[test]
+fn a_feature_may_name_a_dev_dependency() {
+    let tables = "{ path = \"../../lib\" }\n[dev-dependencies]\nslow.path = \"../../slow\"\n\
+        [features]\ncheck = [\"slow/all\"]";
+    let slow = format!("{FEATURED}\n--- slow/tables\n[features]\nall = []\n--- slow/lib.rs\n");
+    assert_eq!(run_with(&printing(tables, &slow).sandbox, ""), "100\n");
 }
 
 #[test]

@@ -16,7 +16,7 @@ cases!(modules strings macros macro_use shadowed_macros names cfg graph build_sc
 cases!(removal minifier edition_2015 edition_2018 from_2021 into_2024 from_2024);
 cases!(inferred standard_rivals unseen_effects macro_rules_choice open_globs shadowing quoting);
 cases!(block_modules written_out no_std);
-cases!(opaque_macros renamed_crates);
+cases!(opaque_macros renamed_crates standard_modules conditional_names);
 cases!(macro_use_lists macro_before_definition callbacks namespaces covered_macros newer_prelude);
 
 #[test]
@@ -135,7 +135,7 @@ fn text_that_the_bundle_must_change_is_warned_of() {
     .sandbox
     .baek(&["bundle", "1"])
     .exits(0)
-    .says("lib.rs:3: `show!` may make text of a path that the bundle changes");
+    .says("lib.rs:3: `show!` may stringify a path that the bundle changes");
 }
 
 #[test]

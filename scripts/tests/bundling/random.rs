@@ -152,9 +152,9 @@ impl Library {
                 .flatten()
             {
                 None => source += &format!("pub mod m{child} {{\n{code}}}\n"),
-                Some(ending) => {
+                Some(extension) => {
                     source += &format!("pub mod m{child};\n");
-                    self.files += &format!("--- lib/{file}{ending}\n{code}");
+                    self.files += &format!("--- lib/{file}{extension}\n{code}");
                 }
             }
         }

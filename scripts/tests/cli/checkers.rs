@@ -14,7 +14,7 @@ const BOJ_CHECKER: &str = r#"fn main() {
 "#;
 
 #[test]
-fn a_checker_in_the_other_style_brings_a_warning_and_the_setting_mends_it() {
+fn a_checker_in_the_other_style_brings_a_warning_and_the_setting_fixes_it() {
     let sandbox = with_solution("", ACTOR);
     sandbox.write("testcases/1/checker.rs", BOJ_CHECKER);
     for word in ["abort", "right", "two", "wrong"] {
@@ -129,7 +129,7 @@ fn no_program_can_change_a_case() {
     sandbox.write("testcases/1/checker.rs", vandal);
     let assert_whole = |name: &str, texts: [&str; 2]| {
         assert_eq!(
-            ["in", "out"].map(|ending| sandbox.read(&format!("testcases/1/{name}.{ending}"))),
+            ["in", "out"].map(|extension| sandbox.read(&format!("testcases/1/{name}.{extension}"))),
             texts
         );
     };
@@ -151,6 +151,6 @@ fn no_program_can_change_a_case() {
         "fn main() { println!(\"say 1\") }",
     );
     sandbox.write("testcases/1/reference.rs", ACTOR);
-    sandbox.baek(&["stress", "1"]).exits(1);
+    sandbox.baek(&["stress", "1", "--runs", "99"]).exits(1);
     assert_whole("stress-1", ["say 1\n", "1\n"]);
 }

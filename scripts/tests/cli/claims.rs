@@ -131,7 +131,7 @@ fn what_is_checked_does_not_depend_on_which_worker_is_first() {
     sandbox.helper("reference.rs", program(reference));
     (sandbox.stress("36").exits(0))
         .says("AC on 15 generated inputs, and RAN on 21 more")
-        .says("gave out at SIZE 18");
+        .says("gave no answer at SIZE 18");
 }
 
 #[test]

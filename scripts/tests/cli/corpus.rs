@@ -56,8 +56,8 @@ fn with_nothing_written_a_counterexample_is_found_saved_and_can_be_set_aside() {
 
     sandbox.solve("2 * x[0] + usize::from(x[0] == 13)");
     (sandbox.stress("20").exits(1))
-        .says("It rests on generator_7.rs, correct_1.rs in 자료 폴더/testcase/boj/1")
-        .says("may lie outside the statement")
+        .says("This verdict relies on generator_7.rs, correct_1.rs in 자료 폴더/testcase/boj/1")
+        .says("Check that the input follows")
         .says("corpus-ignore = [\"generator_7.rs\"]");
     assert_eq!(snapshot(&sandbox.path("자료 폴더")), before);
 
@@ -91,9 +91,9 @@ fn a_page_and_the_users_edits_win_and_an_import_gets_samples() {
             &format!("{folder}/metadata.yaml"),
             format!("{METADATA}isSpecialJudge: true"),
         );
-        for (number, ending) in [(10, "in"), (10, "out"), (2, "in"), (2, "out")] {
+        for (number, extension) in [(10, "in"), (10, "out"), (2, "in"), (2, "out")] {
             sandbox.write(
-                &format!("{folder}/sample_{number}.{ending}"),
+                &format!("{folder}/sample_{number}.{extension}"),
                 number.to_string(),
             );
         }

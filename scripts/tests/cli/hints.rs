@@ -179,7 +179,10 @@ fn so_does_output_that_a_checker_or_a_stress_test_rejects() {
         .exits(1)
         .says(FLUSHING);
     sandbox.write("testcases/1/generator.rs", "fn main() { println!(\"1\") }");
-    sandbox.baek(&["stress", "1"]).exits(1).says(FLUSHING);
+    sandbox
+        .baek(&["stress", "1", "--runs", "99"])
+        .exits(1)
+        .says(FLUSHING);
 }
 
 fn check_the_missing_dependency(sandbox: &Sandbox) {

@@ -206,7 +206,7 @@ fn every_usual_spelling_comes_along_and_the_rest_is_named() {
         .says("1000/3.ans is not used: it looks like an answer")
         .says("1000/brute.py is not used: it looks like a reference")
         .says("input.txt is not used: its name does not tell")
-        .says("data/1002/1.in is not used: it lies apart")
+        .says("data/1002/1.in is not used: it is outside")
         .says("Imported 3 solutions with 3 cases; 1 in other languages");
     assert_eq!(outcome.stderr.lines().count(), 4, "{}", outcome.stderr);
     for (path, contents) in [

@@ -48,7 +48,7 @@ fn entries(root: &Path) -> Vec<PathBuf> {
 
 fn is_backup(path: &Path) -> bool {
     path.extension()
-        .is_some_and(|ending| ending.to_str().unwrap().starts_with("old"))
+        .is_some_and(|extension| extension.to_str().unwrap().starts_with("old"))
 }
 
 /// `files`, with backups known by their contents instead of their numbers.

@@ -156,7 +156,10 @@ mod linux {
         sandbox.case("a", &format!("raise {}", libc::SIGKILL), "");
         let path = path_with_bin(&sandbox);
         // Only the first link is killed, so that an empty program would build.
-        for (victim, words) in [("$$", "let down by the machine"), ("$PPID", "SIGKILL")] {
+        for (victim, words) in [
+            ("$$", "the machine ran out of disk space or memory"),
+            ("$PPID", "SIGKILL"),
+        ] {
             sandbox.script("bin/cc", &format!("rm \"$0\"; kill -9 {victim}"));
             sandbox
                 .baek_with(&[("PATH", &path)], &["test", "1"])
@@ -192,7 +195,7 @@ mod linux {
         sandbox
             .baek_with(&[("PATH", &path_with_bin(&sandbox))], &["bundle", "1"])
             .exits(2)
-            .says("let down by the machine");
+            .says("the machine ran out of disk space or memory");
         sandbox
             .baek(&["bundle", "1"])
             .exits(0)

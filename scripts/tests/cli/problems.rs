@@ -45,16 +45,16 @@ fn catches(id: u32, right: &str, wrong: &str) {
     sandbox.baek(&["test", &number]).exits(1).says("WA on");
 
     let saved: String = format!("testcases/{id}/stress-1.in");
-    let hunt = || -> String {
+    let search = || -> String {
         stress("1000").exits(1).says("WA on").says(&saved);
         let input: String = sandbox.read(&saved);
         fs::remove_file(sandbox.path(&saved)).unwrap();
         let _ = fs::remove_file(sandbox.path(&saved).with_extension("out"));
         input
     };
-    let input: String = hunt();
+    let input: String = search();
     assert!(input.lines().count() <= 3 && input.len() <= 20, "{input}");
-    assert_eq!(hunt(), input);
+    assert_eq!(search(), input);
 }
 
 /// A workspace with one of the problems, its cases and its helpers, less what `stress` has saved.

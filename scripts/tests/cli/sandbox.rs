@@ -72,6 +72,8 @@ impl Sandbox {
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_baek"));
         command.args(args).current_dir(self.folder.path());
+        // Under a Korean locale, verdicts have a second name.
+        command.env("LC_ALL", "C");
         command
     }
 

@@ -4,7 +4,6 @@
 mod planted;
 
 use std::fs;
-use std::time::Instant;
 
 use crate::judging::with_solution;
 use crate::sandbox::Sandbox;
@@ -82,21 +81,18 @@ pub fn set_generator(sandbox: &Sandbox, body: &str) {
     sandbox.write("testcases/1/generator.rs", source);
 }
 
-/// Hunts with `seed`, and takes the input that was saved away again.
+/// Searches with `seed`, and takes the input that was saved away again.
 fn least_failure(sandbox: &Sandbox, seed: &str) -> String {
-    let start = Instant::now();
-    let hunt = sandbox.baek(&["stress", "1", "--seed", seed, "--runs", "1000"]);
-    hunt.exits(1).says("no element can be removed");
+    let search = sandbox.baek(&["stress", "1", "--seed", seed, "--runs", "1000"]);
+    search.exits(1).says("no element can be removed");
     let input = sandbox.read("testcases/1/stress-1.in");
-    let figures =
-        (hunt.stdout.lines()).filter(|it| it.starts_with("Run ") || it.starts_with("Shrunk"));
-    println!(
-        "{input:?} {:?} {:.1?}",
-        Vec::from_iter(figures),
-        start.elapsed()
-    );
-    for ending in ["in", "out"] {
-        fs::remove_file(sandbox.path("testcases/1/stress-1").with_extension(ending)).unwrap();
+    for extension in ["in", "out"] {
+        fs::remove_file(
+            sandbox
+                .path("testcases/1/stress-1")
+                .with_extension(extension),
+        )
+        .unwrap();
     }
     input
 }

@@ -91,7 +91,7 @@ fn a_broken_helper_is_fail_and_saves_nothing() {
 }
 
 #[test]
-fn a_reference_that_is_too_slow_for_large_inputs_ends_the_hunt() {
+fn a_reference_that_is_too_slow_for_large_inputs_is_not_asked_again() {
     let sandbox = with_solution("time-limit-ms = 300", "fn main() {}");
     sandbox.write(
         "testcases/1/generator.rs",
@@ -100,8 +100,9 @@ fn a_reference_that_is_too_slow_for_large_inputs_ends_the_hunt() {
     let reference =
         "fn main() { if std::io::stdin().lines().next().unwrap().unwrap() == \"100\" { loop {} } }";
     sandbox.write("testcases/1/reference.rs", reference);
-    let hunt = sandbox.baek(&["stress", "1", "--runs", "3"]);
-    hunt.exits(0)
+    let search = sandbox.baek(&["stress", "1", "--runs", "3"]);
+    search
+        .exits(0)
         .says("AC on 2 generated inputs")
         .says("at SIZE 100");
 }
@@ -116,7 +117,7 @@ fn an_interactor_judges_generated_inputs_that_lack_a_last_newline() {
     let generator = r#"fn main() { print!("{} 0", if std::env::args().nth(1).unwrap() == "4" { "crash" } else { "right" }) }"#;
     sandbox.write("testcases/1/generator.rs", generator);
     sandbox
-        .baek(&["stress", "1", "--seed", "1"])
+        .baek(&["stress", "1", "--seed", "1", "--runs", "1000"])
         .exits(1)
         .says("Run 4 of 1000 failed")
         .says("RE on");

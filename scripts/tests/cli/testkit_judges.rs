@@ -105,7 +105,7 @@ fn from_starter(label: &str, samples: &[(&str, &str)], helper: &str, solution: &
     sandbox.write("page.html", page.html());
     sandbox.baek(&["new", "page.html"]).exits(0);
     sandbox.write("problems/99001/src/main.rs", solution);
-    let file = |ending| sandbox.path(&format!("testcases/99001/{helper}.{ending}"));
+    let file = |extension| sandbox.path(&format!("testcases/99001/{helper}.{extension}"));
     fs::rename(file("todo"), file("rs")).unwrap();
     sandbox
 }

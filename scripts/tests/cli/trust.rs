@@ -142,7 +142,7 @@ fn references_that_disagree_are_named_and_a_slow_one_gives_way() {
 }
 
 #[test]
-fn an_answer_that_has_wrapped_is_neither_believed_nor_saved() {
+fn an_answer_that_has_wrapped_is_neither_trusted_nor_saved() {
     let sandbox = with_solution("", &program("assert!(x[0] < 128); 1_u128 << x[0]"));
     let subsets = "let n = x[0]; (0..1 << n).count()";
     sandbox.helper("reference.rs", program(subsets));
@@ -181,7 +181,7 @@ fn references_in_c_cpp_and_python_are_doubted_or_too_weak_in_the_same_way() {
         for (int m = 0; m < 1 << n; m++) all++; printf(\"%d\\n\", all); }";
     for file in ["reference.c", "reference.cpp"] {
         sandbox.helper(file, subsets);
-        (sandbox.stress("2").exits(0).says("AC on 1")).says(&format!("{file} is not believed"));
+        (sandbox.stress("2").exits(0).says("AC on 1")).says(&format!("{file} is not trusted"));
         sandbox.remove(file);
     }
     set_generator(&sandbox, "g.line([3, 5000][g.size() as usize / 100]);");

@@ -28,7 +28,7 @@ fn outputs_are_compared_as_the_judge_does() {
         .says("1 (20000 ms, 64 MB)")
         .never_says("hint");
     table.says("WA on Case-1: the first difference is at line 2, column 4");
-    table.says("  expected  나 24\n  printed   나 23\n                ^\n");
+    table.says("  printed   가 1\n            나 23\n                ^\n");
     table.says("PE on case-2: the words are right, but the blanks differ at line 1, column 2");
     sandbox
         .baek(&["test", "1", "--case", "새 입력"])

@@ -200,12 +200,14 @@ mod tests {
 
     fn check<T: Integer + ToString + PartialEq + std::fmt::Debug>(values: Vec<T>) {
         let tokens: Vec<String> = values.iter().map(T::to_string).collect();
-        let expected = values.into_iter().filter(|_| avx2::is_available());
-        assert_eq!(converted(&tokens), Vec::from_iter(expected.map(Some)));
+        let expected = values.into_iter().map(Some);
+        assert_eq!(converted(&tokens), Vec::from_iter(expected));
     }
 
     #[test]
+    #[ignore = "needs AVX2"]
     fn every_plain_integer_is_converted_in_bulk() {
+        assert!(avx2::is_available());
         let signed = (0..19).flat_map(|digits| [9 * 10i64.pow(digits), 1 - 10i64.pow(digits)]);
         check(signed.chain([i64::MAX, -i64::MAX]).collect());
         let unsigned = (0..20).map(|digits| 10u64.pow(digits));

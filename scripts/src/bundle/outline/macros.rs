@@ -85,7 +85,7 @@ impl Loader<'_> {
             self.outline.files[site.file].display(),
             site.call_line.unwrap_or(line)
         );
-        let is_textual = self.in_textual_scope(&path).next().is_some();
+        let is_textual = self.surely_in_scope(&path).is_some();
         if !is_textual {
             self.guesses.push(Guess {
                 call: self.outline.nodes.len(),
@@ -188,21 +188,19 @@ impl Loader<'_> {
 
     /// The macro that `path` names in `module`, at the place that the loader has come to.
     pub fn definition(&self, module: NodeId, path: &[String]) -> Option<Definition> {
-        let mut in_scope = self.in_textual_scope(path);
-        let Some(id) = in_scope.next() else {
-            return self.parsed(&self.guess(module, path)?);
-        };
-        // Where a `cfg` is left to the compiler, so is the choice between two definitions.
-        if in_scope.next().is_some() && !self.outline.conditions(id).is_empty() {
-            return None;
+        match self.surely_in_scope(path) {
+            Some(id) => self.parsed(&MacroText::of(&self.outline[id])),
+            None => self.parsed(&self.guess(module, path)?),
         }
-        self.parsed(&MacroText::of(&self.outline[id]))
     }
 
-    /// The macros in textual scope that `path` may name, the latest first.
-    fn in_textual_scope(&self, path: &[String]) -> impl Iterator<Item = NodeId> {
-        let in_scope = self.macros_in_scope.iter().copied().rev();
-        in_scope.filter(move |&id| matches!(path, [name] if self.outline[id].name == *name))
+    /// The latest macro in textual scope that `path` names, unless `cfg` may leave it out.
+    fn surely_in_scope(&self, path: &[String]) -> Option<NodeId> {
+        let mut in_scope = self.macros_in_scope.iter().copied();
+        let latest =
+            in_scope.rfind(|&id| matches!(path, [name] if self.outline[id].name == *name))?;
+        let mut around = self.outline.ancestors(latest);
+        (!around.any(|id| self.outline[id].is_conditional)).then_some(latest)
     }
 
     fn guess(&self, module: NodeId, path: &[String]) -> Option<MacroText> {

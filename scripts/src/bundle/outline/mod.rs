@@ -137,6 +137,10 @@ pub enum MacroUse {
 }
 
 impl MacroUse {
+    fn is_none(&self) -> bool {
+        matches!(self, Self::Only(names) if names.is_empty())
+    }
+
     pub fn includes(&self, name: &str) -> bool {
         match self {
             Self::All => true,
@@ -183,6 +187,15 @@ impl Outline {
     pub fn code_of_last_crate(&self) -> String {
         let nodes = self.nodes[self.roots[self.program()]..].iter();
         nodes.map(|node| node.code() + "\n").collect()
+    }
+
+    /// Whether the last crate has a `#[macro_use] extern crate` that `cfg` may leave out.
+    pub fn has_conditional_macro_use(&self) -> bool {
+        let mut nodes = self.nodes[self.roots[self.program()]..].iter();
+        nodes.any(|node| match &node.kind {
+            Kind::ExternCrate { macros, .. } => node.is_conditional && !macros.is_none(),
+            _ => false,
+        })
     }
 
     /// The last crate.

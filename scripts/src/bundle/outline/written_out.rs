@@ -56,14 +56,14 @@ impl Loader<'_> {
     ) -> Result<()> {
         if let Some(name) = clashing_variable(rules, expansion.clone()) {
             bail!(
-                "this call must be written out, and then `{name}` in it would meet the macro's own; rename one"
+                "the bundle must expand this call, and then its `{name}` would clash with the macro's own; rename one"
             );
         }
         if let Some(name) =
             syntax::find_all(expansion, |cursor| self.call_that_needs_seals(site, cursor)).first()
         {
             bail!(
-                "this call must be written out, and then `{name}!` in it would match another rule; \
+                "the bundle must expand this call, and then `{name}!` in it would match another rule; \
                  remove the rule that a forwarded fragment cannot match"
             );
         }

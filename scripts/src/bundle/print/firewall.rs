@@ -49,7 +49,7 @@ pub fn matches(text: &str) -> Vec<Range<usize>> {
 }
 
 /// `code` with the same tokens, and nothing for the firewall to refuse.
-pub fn defuse(mut code: String) -> Result<String> {
+pub fn without_html(mut code: String) -> Result<String> {
     // Taking out one `<` of `<<` may uncover the other.
     loop {
         let places = matches(&code);
@@ -146,7 +146,7 @@ mod tests {
     #[test]
     fn defusing_keeps_the_meaning() {
         let code = r##"f::<'set, u8>(x <= base, r#"<<script>"-->"#, y<"form", z<!--1)"##;
-        let defused = defuse(code.to_owned()).unwrap();
+        let defused = without_html(code.to_owned()).unwrap();
         assert_eq!(
             defused,
             r#"f::< /*0*/'set, u8>(x <=  /*0*/base, "\x3c\x3cscript>\"--\x3e", y< /*0*/"form", z<!- /*0*/-1)"#

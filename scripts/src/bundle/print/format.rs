@@ -18,7 +18,7 @@ const MACRO_PLACEHOLDER: &str = "__baek_macro_";
 /// `source`, formatted or packed. The arguments of the `quoting_macros` keep their spacing.
 pub fn library(source: &str, quoting_macros: &Quoting, minify: bool) -> Result<String> {
     quoting_macros.preserved(source, |masked| {
-        firewall::defuse(if minify {
+        firewall::without_html(if minify {
             minify::minified(masked)?
         } else {
             with_tabs(&formatted(masked)?)?

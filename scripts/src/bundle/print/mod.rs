@@ -66,7 +66,7 @@ impl<'a> Printer<'a> {
         });
         let warnings = in_own_libraries.filter_map(|(id, tokens)| {
             Some(format!(
-                "{}: `{}!` may make text of a path that the bundle changes; import the name, and leave out `crate::`",
+                "{}: `{}!` may stringify a path that the bundle changes; import the name, and leave out `crate::`",
                 outline.place(*id),
                 quoting.changed_text(tokens.clone())?
             ))

@@ -71,6 +71,7 @@ pub fn resolve(
         lock: fs::read_to_string(probe.folder.join("Cargo.lock"))?,
         local_folders,
         judge_library: probe.judge_library(),
+        host: probe.host()?,
     };
     Ok((graph, Some(scripts)))
 }

@@ -14,10 +14,11 @@ use crate::workspace::{Manifest, Package, Workspace};
 pub fn of(workspace: &Workspace, package: &Package) -> Result<Option<String>> {
     let (problem, root) = (&package.manifest, &workspace.manifest);
     let resolver = resolver(workspace);
-    // The first resolver turns on the features that the tests ask for, too.
-    let kinds: &[&str] = match resolver {
-        "1" => &["dependencies", "dev-dependencies", "build-dependencies"],
-        _ => &["dependencies"],
+    // The first resolver turns on the features that the tests ask for, too. And a feature may name
+    // a dependency of any kind.
+    let kinds: &[&str] = match resolver == "1" || problem.get(&["features"]).is_some() {
+        true => &["dependencies", "dev-dependencies", "build-dependencies"],
+        false => &["dependencies"],
     };
     let mut probe = DocumentMut::new();
     let platforms = entries(problem.get(&["target"])).map(|(platform, _)| vec!["target", platform]);
@@ -75,14 +76,21 @@ pub fn package_key<'a>(
 
 /// The `rust-version`s of the workspace's members, all of which Cargo heeds when it picks a version.
 pub fn rust_versions(workspace: &Workspace) -> BTreeSet<String> {
-    let members = workspace.manifest.get(&["workspace", "members"]);
-    let patterns = members.and_then(Item::as_array).into_iter().flatten();
+    let listed = |key: &str| {
+        let list = workspace.manifest.get(&["workspace", key]);
+        let items = list.and_then(Item::as_array).into_iter().flatten();
+        items.filter_map(|item| item.as_str())
+    };
+    let is_member = |folder: &PathBuf| {
+        !listed("exclude").any(|excluded| folder.starts_with(workspace.root.join(excluded)))
+    };
     let mut folders = vec![workspace.root.clone()];
-    for pattern in patterns.filter_map(|pattern| pattern.as_str()) {
+    for pattern in listed("members") {
         match pattern.strip_suffix("/*") {
             Some(parent) => {
                 let children = fs::read_dir(workspace.root.join(parent));
-                folders.extend(children.into_iter().flatten().flatten().map(|it| it.path()));
+                let children = children.into_iter().flatten().flatten().map(|it| it.path());
+                folders.extend(children.filter(is_member));
             }
             None => folders.push(workspace.root.join(pattern)),
         }

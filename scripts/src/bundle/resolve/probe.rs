@@ -92,10 +92,23 @@ impl Probe {
 
     /// Where the compiler would have the judge's standard library, if it says.
     pub fn judge_library(&self) -> Option<PathBuf> {
+        let folder = self.ask_rustc(&["--print=target-libdir", "--target", JUDGE_TARGET]);
+        folder.ok().map(PathBuf::from)
+    }
+
+    /// The target of this machine, such as `aarch64-apple-darwin`.
+    pub fn host(&self) -> Result<String> {
+        let description = self.ask_rustc(&["-vV"])?;
+        let host = description.lines().find_map(|it| it.strip_prefix("host: "));
+        Ok(host
+            .context("`rustc -vV` names no host; install Rust again")?
+            .to_owned())
+    }
+
+    fn ask_rustc(&self, args: &[&str]) -> Result<String> {
         let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
-        rustc.args(["--print=target-libdir", "--target", JUDGE_TARGET]);
-        rustc.current_dir(&self.start);
-        run::answer(rustc).ok().map(PathBuf::from)
+        rustc.args(args).current_dir(&self.start);
+        run::answer(rustc)
     }
 
     /// Whether `folder` is that of the package, or of a member beside it.

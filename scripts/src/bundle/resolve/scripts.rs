@@ -27,6 +27,8 @@ pub struct Scripts {
     pub local_folders: Vec<PathBuf>,
     /// Where the judge's standard library is, or would be.
     pub judge_library: Option<PathBuf>,
+    /// The target of this machine.
+    pub host: String,
 }
 
 impl Scripts {
@@ -48,7 +50,7 @@ impl Scripts {
             true => "build",
             false => "check",
         };
-        let reply = self.run(&probe, command)?;
+        let (reply, target) = self.run(&probe, command)?;
         if reply.code != 0 {
             // What failed has not told what it read.
             (self.local_folders.iter()).for_each(|folder| inputs.watch_tree(folder));
@@ -64,11 +66,12 @@ impl Scripts {
                 _ => {}
             }
         }
-        // A package that is a build dependency too has its script run twice.
-        let for_judge = probe.target_dir.join(JUDGE_TARGET);
+        // A package that is a build dependency too has its script run twice. The run for the
+        // program is in the target's folder.
+        let for_program = probe.target_dir.join(target);
         for (id, package) in &self.libraries {
             let own = runs.iter().filter(|run| run.package_id == *package);
-            if let Some(run) = own.max_by_key(|run| run.out_dir.starts_with(&for_judge)) {
+            if let Some(run) = own.max_by_key(|run| run.out_dir.starts_with(&for_program)) {
                 apply(run, &mut libraries[*id]);
             }
         }
@@ -76,7 +79,8 @@ impl Scripts {
     }
 
     /// Runs Cargo's `command` on the libraries: for the judge, or failing that for this machine.
-    fn run(&self, probe: &Probe, command: &str) -> Result<Reply> {
+    /// Returns the reply and its target.
+    fn run(&self, probe: &Probe, command: &str) -> Result<(Reply, &str)> {
         let mut args = vec![
             command,
             "--release",
@@ -85,13 +89,14 @@ impl Scripts {
         let packages = Vec::from_iter(self.libraries.iter().map(|(_, id)| specification(id)));
         args.extend(packages.iter().flat_map(|it| ["--package", it]));
         let is_installed = |folder: &PathBuf| !inputs::children(folder).is_empty();
-        if self.judge_library.as_ref().is_none_or(is_installed) {
-            let reply = probe.consult(&[&args[..], &["--target", JUDGE_TARGET]].concat())?;
+        let run_for = |target: &str| probe.consult(&[&args[..], &["--target", target]].concat());
+        if self.host != JUDGE_TARGET && self.judge_library.as_ref().is_none_or(is_installed) {
+            let reply = run_for(JUDGE_TARGET)?;
             if reply.code == 0 {
-                return Ok(reply);
+                return Ok((reply, JUDGE_TARGET));
             }
         }
-        probe.consult(&args)
+        Ok((run_for(&self.host)?, &self.host))
     }
 }
 

@@ -25,8 +25,8 @@ pub fn of_own_folder(folder: &Path, strays: &mut Vec<Stray>) -> Data {
     let found = helpers_among(folder, &files).unwrap_or_default();
     let mut helpers = Vec::from_iter(found.into_iter().map(|(_, source)| source));
     let may_be_module = |file: &&PathBuf| {
-        let ending = file.extension().unwrap_or_default();
-        file.parent() == Some(folder) && ["py", "h", "hpp", "rs"].iter().any(|it| ending == *it)
+        let extension = file.extension().unwrap_or_default();
+        file.parent() == Some(folder) && ["py", "h", "hpp", "rs"].iter().any(|it| extension == *it)
     };
     while let Some(module) = files
         .iter()
@@ -114,7 +114,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_input_needs_neither_an_answer_nor_an_ending() {
+    fn an_input_needs_neither_an_answer_nor_an_extension() {
         let folder = tempfile::tempdir().unwrap();
         for name in ["input", "1000"] {
             crate::files::write_new(&folder.path().join(name), "1 2\n").unwrap();

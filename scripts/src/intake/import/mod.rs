@@ -148,7 +148,7 @@ impl Importer<'_> {
     fn adopt_data(&mut self, solution: &Solution) -> Result<()> {
         let folder = self.workspace.cases_dir(solution.id);
         for (number, case) in (1..).zip(&solution.data.cases) {
-            let file = |ending: &str| folder.join(format!("sample-{number}.{ending}"));
+            let file = |extension: &str| folder.join(format!("sample-{number}.{extension}"));
             let (input, answer) = (&case.input, case.expected.as_ref());
             let copied = copy("case", &[(Some(input), file("in")), (answer, file("out"))]);
             self.imported.cases += usize::from(self.or_skip(input, copied)?);

@@ -217,7 +217,7 @@ fn hosts(gone: &[bool], edges: &[(usize, usize)]) -> Vec<Option<usize>> {
     hosts
 }
 
-/// Which `edges` lose an end, or become a loop or a second one, when nodes move to tnew_index `hosts`.
+/// Which `edges` lose an end, or become a loop or a second one, when nodes move to their `hosts`.
 fn lost_edges(edges: &[(usize, usize)], hosts: &[Option<usize>]) -> Vec<bool> {
     let stays = |&(u, v): &(usize, usize)| (hosts[u], hosts[v]) == (Some(u), Some(v));
     let unordered = |(u, v): (usize, usize)| (u.min(v), u.max(v));

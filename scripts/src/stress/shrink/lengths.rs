@@ -151,7 +151,7 @@ impl Follower {
     }
 }
 
-/// A tape that elements are being taken out of. Its calls keep tnew_index indices until it is finished.
+/// A tape that elements are being taken out of. Its calls keep their indices until it is finished.
 pub(super) struct Draft {
     pub calls: Vec<Call>,
     is_dropped: Vec<bool>,

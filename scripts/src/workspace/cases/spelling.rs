@@ -10,16 +10,16 @@ const OUTPUT_WORDS: [&str; 9] = [
     "out", "output", "outputs", "ans", "answer", "answers", "expected", "출력", "정답",
 ];
 const NOTE_WORDS: [&str; 7] = ["note", "notes", "readme", "memo", "todo", "format", "메모"];
-const PROGRAM_ENDINGS: [&str; 27] = [
+const PROGRAM_EXTENSIONS: [&str; 27] = [
     "rs", "py", "pyc", "c", "cc", "cpp", "cxx", "c++", "h", "hh", "hpp", "hxx", "inc", "java",
     "kt", "go", "js", "ts", "rb", "sh", "bat", "ps", "exe", "o", "obj", "pdb", "class",
 ];
 /// Of settings, documents, pictures, logs and backups.
-const DOCUMENT_ENDINGS: [&str; 23] = [
+const DOCUMENT_EXTENSIONS: [&str; 23] = [
     "toml", "yaml", "yml", "md", "rst", "tex", "pdf", "html", "desc", "hint", "todo", "png", "jpg",
     "jpeg", "gif", "svg", "log", "err", "old", "bak", "orig", "swp", "tmp",
 ];
-const ARCHIVE_ENDINGS: [&str; 7] = ["zip", "tar", "gz", "tgz", "xz", "7z", "rar"];
+const ARCHIVE_EXTENSIONS: [&str; 7] = ["zip", "tar", "gz", "tgz", "xz", "7z", "rar"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Side {
@@ -33,7 +33,7 @@ pub enum Spelling {
     /// `x.in`, `x.out`.
     Standard,
     /// `x.ans`, `x.in.txt`, `01.a`.
-    Ending,
+    Extension,
     /// `input1.txt`, `x.out.1`, `in/1.txt`.
     Word,
 }
@@ -65,8 +65,8 @@ pub fn read(path: &Path) -> Reading {
     let mut folders: Vec<String> = path.iter().map(text_of).collect();
     let file = folders.pop().unwrap_or_default();
     let bare = without_txt(&file);
-    let (stem, ending) = bare.rsplit_once('.').unwrap_or((bare, ""));
-    let ending = folded(ending);
+    let (stem, extension) = bare.rsplit_once('.').unwrap_or((bare, ""));
+    let extension = folded(extension);
 
     let folder_side = folders.iter().rev().find_map(|folder| side_of(folder));
     let half = |side: Side, spelling: Spelling, name: &str, key: &str| {
@@ -86,24 +86,24 @@ pub fn read(path: &Path) -> Reading {
         })
     };
 
-    if let Some(side) = side_of(&ending) {
-        return match bare == file && ["in", "out"].contains(&ending.as_str()) {
+    if let Some(side) = side_of(&extension) {
+        return match bare == file && ["in", "out"].contains(&extension.as_str()) {
             true => half(side, Spelling::Standard, stem, stem),
-            false => half(side, Spelling::Ending, stem, stem),
+            false => half(side, Spelling::Extension, stem, stem),
         };
     }
     // Polygon's tests are `01` and `01.a`.
-    if ending == "a" && is_number(stem) {
+    if extension == "a" && is_number(stem) {
         return half(Side::Output, Spelling::Word, stem, stem);
     }
     let words = words(bare);
     let is_note = |&(_, word): &(usize, &str)| NOTE_WORDS.contains(&folded(word).as_str());
     // A generator's call is a case by itself.
-    if is_surely_other(&file) || ending == "gen" || words.iter().any(is_note) {
+    if is_surely_other(&file) || extension == "gen" || words.iter().any(is_note) {
         return Reading::Other;
     }
-    let is_plain_text = ending.is_empty() || ending.starts_with(|c: char| c.is_ascii_digit());
-    let is_archive = ARCHIVE_ENDINGS.contains(&ending.as_str());
+    let is_plain_text = extension.is_empty() || extension.starts_with(|c: char| c.is_ascii_digit());
+    let is_archive = ARCHIVE_EXTENSIONS.contains(&extension.as_str());
     match (side_word(bare, &words), folder_side) {
         _ if is_archive => Reading::Unclear,
         (Some((side, key)), _) if is_plain_text => half(side, Spelling::Word, bare, &key),
@@ -129,7 +129,7 @@ pub fn folded(name: &str) -> String {
 /// A name without the `.txt` that Notepad adds and Explorer hides.
 pub fn without_txt(name: &str) -> &str {
     match name.rsplit_once('.') {
-        Some((rest, ending)) if ending.eq_ignore_ascii_case("txt") => rest,
+        Some((rest, extension)) if extension.eq_ignore_ascii_case("txt") => rest,
         _ => name,
     }
 }
@@ -194,15 +194,15 @@ fn is_numbered_case(stem: &str, words: &[(usize, &str)]) -> bool {
     is_number(stem) || first.is_some_and(|word| kinds.contains(&word.as_str()))
 }
 
-/// Whether `file` is surely no test data. Digits after its ending, as in `.old1`, are ignored.
+/// Whether `file` is surely no test data. Digits after its extension, as in `.old1`, are ignored.
 fn is_surely_other(file: &str) -> bool {
-    let ending = without_txt(file)
+    let extension = without_txt(file)
         .rsplit_once('.')
-        .map(|(_, ending)| folded(ending));
-    let ending = ending.unwrap_or_default();
-    let ending = ending.trim_end_matches(|c: char| c.is_ascii_digit());
+        .map(|(_, extension)| folded(extension));
+    let extension = extension.unwrap_or_default();
+    let extension = extension.trim_end_matches(|c: char| c.is_ascii_digit());
     file.starts_with('#')
         || file.ends_with('~')
-        || PROGRAM_ENDINGS.contains(&ending)
-        || DOCUMENT_ENDINGS.contains(&ending)
+        || PROGRAM_EXTENSIONS.contains(&extension)
+        || DOCUMENT_EXTENSIONS.contains(&extension)
 }

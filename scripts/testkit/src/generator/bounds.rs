@@ -73,7 +73,7 @@ impl Bounds {
         };
         assert!(
             low <= high || wanted == 0,
-            "the range from {low} to {high} is empty; mend its ends, or the counts that they come from"
+            "the range from {low} to {high} is empty; fix its ends, or the counts that they come from"
         );
         let high = high.max(low);
         Self { low, high }

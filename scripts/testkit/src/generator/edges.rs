@@ -79,7 +79,7 @@ impl Wanted {
     }
 
     /// [`Self::build`], from the values on a tape.
-    pub fn mend(self, values: Vec<i128>) -> Vec<Edge> {
+    pub fn repair(self, values: Vec<i128>) -> Vec<Edge> {
         self.build(paired(&self.request().bounds.clamp_all(values)))
     }
 }

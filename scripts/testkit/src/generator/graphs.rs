@@ -38,8 +38,8 @@ impl Generator {
     #[track_caller]
     fn draw_graph(&self, wanted: Wanted) -> Vec<Edge> {
         let make = |draw: &mut Draw| flattened(made_up(draw, wanted));
-        let mend = |ends| flattened(wanted.mend(ends));
-        paired(&self.draw(wanted.request(), make, mend))
+        let repair = |ends| flattened(wanted.repair(ends));
+        paired(&self.draw(wanted.request(), make, repair))
     }
 }
 

@@ -99,9 +99,9 @@ impl Generator {
         &self,
         request: Request,
         make: impl FnOnce(&mut Draw) -> Vec<i128>,
-        mend: impl FnOnce(Vec<i128>) -> Vec<i128>,
+        repair: impl FnOnce(Vec<i128>) -> Vec<i128>,
     ) -> Vec<i128> {
-        self.source.borrow_mut().draw(request, make, mend)
+        self.source.borrow_mut().draw(request, make, repair)
     }
 
     /// Draws values that need only be within their bounds.

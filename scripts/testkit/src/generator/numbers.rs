@@ -76,8 +76,8 @@ impl Generator {
             Pattern::Reversed => vec![draw.value(), bounds.high],
             _ => in_order(vec![draw.value(), draw.value()]),
         };
-        let mend = |ends| in_order(bounds.clamp_all(ends));
-        let ends = self.draw(Request::values(bounds, 1, 2), make, mend);
+        let repair = |ends| in_order(bounds.clamp_all(ends));
+        let ends = self.draw(Request::values(bounds, 1, 2), make, repair);
         (T::narrow(ends[0]), T::narrow(ends[1]))
     }
 }

@@ -70,8 +70,8 @@ impl Generator {
             }
             shape.impose(draw.values(len), bounds)
         };
-        let mend = |values| shape.impose(bounds.clamp_all(values), bounds);
-        narrowed(&self.draw(Request::values(bounds, len, 1), make, mend))
+        let repair = |values| shape.impose(bounds.clamp_all(values), bounds);
+        narrowed(&self.draw(Request::values(bounds, len, 1), make, repair))
     }
 
     /// `rows` rows of `columns` numbers from `range`, for [`lines`](Self::lines).
@@ -115,8 +115,8 @@ impl Generator {
             "there are not {len} different numbers from {low} to {high}"
         );
         let make = |draw: &mut Draw| sample(draw, len);
-        let mend = |values| without_repeats(bounds.clamp_all(values), bounds);
-        narrowed(&self.draw(Request::values(bounds, len, 1), make, mend))
+        let repair = |values| without_repeats(bounds.clamp_all(values), bounds);
+        narrowed(&self.draw(Request::values(bounds, len, 1), make, repair))
     }
 
     /// The numbers `1..=len`, in some order.

@@ -138,22 +138,22 @@ impl Source {
         }
     }
 
-    /// The values of one call. `make` makes them up, and `mend` turns any others, from a tape, into
+    /// The values of one call. `make` makes them up, and `repair` turns any others, from a tape, into
     /// valid ones. It must leave valid ones as they are.
     #[track_caller]
     pub fn draw(
         &mut self,
         request: Request,
         make: impl FnOnce(&mut Draw) -> Vec<i128>,
-        mend: impl FnOnce(Vec<i128>) -> Vec<i128>,
+        repair: impl FnOnce(Vec<i128>) -> Vec<i128>,
     ) -> Vec<i128> {
         let index = self.site_at(Location::caller());
         let site = &mut self.sites[index];
         site.note_call(request.len(), self.printed_lines, self.longest);
         let values = match self.tape.play(site.id, request) {
-            Some(values) => mend(values),
+            Some(values) => repair(values),
             None if self.tape.to_play.is_some() && !site.is_stuck => {
-                mend(vec![request.bounds.simplest(); request.len()])
+                repair(vec![request.bounds.simplest(); request.len()])
             }
             None => make(&mut Draw {
                 random: &mut self.random,

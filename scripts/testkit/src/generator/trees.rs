@@ -95,11 +95,11 @@ impl Generator {
     #[track_caller]
     pub fn parents(&self, nodes: usize) -> Vec<usize> {
         let make = |draw: &mut Draw| flattened(SHAPES[draw.shape].0.grow(draw.random, nodes));
-        let mend = |ends: Vec<i128>| {
+        let repair = |ends: Vec<i128>| {
             let edge = |(child, ends): (i128, &[i128])| [ends[0].clamp(1, child - 1), child];
             (2..).zip(ends.chunks(2)).flat_map(edge).collect()
         };
-        let edges = paired(&self.draw(tree_of(nodes).request(), make, mend));
+        let edges = paired(&self.draw(tree_of(nodes).request(), make, repair));
         edges.into_iter().map(|(parent, _)| parent).collect()
     }
 
@@ -114,13 +114,13 @@ impl Generator {
             order.apply(draw.random, wanted, first_moved, &mut edges);
             flattened(edges)
         };
-        let mend = |ends| match (wanted.mend(ends), asked) {
+        let repair = |ends| match (wanted.repair(ends), asked) {
             (edges, Some(shape)) if !shape.describes(&edges) => {
                 flattened(shape.grow(&mut Random(0), nodes))
             }
             (edges, _) => flattened(edges),
         };
-        paired(&self.draw(wanted.request(), make, mend))
+        paired(&self.draw(wanted.request(), make, repair))
     }
 }
 

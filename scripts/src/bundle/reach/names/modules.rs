@@ -50,6 +50,10 @@ impl Route {
 struct Search {
     pending: Vec<Route>,
     seen: HashSet<(NodeId, [Option<NodeId>; 3])>,
+    /// The globs of the routes that ended where another route had been.
+    detours: Vec<NodeId>,
+    /// Some glob may be left out by `cfg`, so that a detour may be the only route.
+    needs_detours: bool,
 }
 
 impl Search {
@@ -62,6 +66,14 @@ impl Search {
         Self {
             pending: vec![route],
             seen: HashSet::new(),
+            detours: Vec::new(),
+            needs_detours: false,
+        }
+    }
+
+    fn keep_detours(&self, found: &mut Found) {
+        if self.needs_detours && !found.via.is_empty() {
+            found.via.extend(&self.detours);
         }
     }
 }
@@ -94,6 +106,7 @@ impl Names<'_> {
                 route.deliver(behind_open_glob(meaning, name, space), &mut result);
             }
         }
+        search.keep_detours(&mut result.found);
         result
     }
 
@@ -151,7 +164,9 @@ impl Names<'_> {
             next.is_in_doubt |= node.is_conditional;
             next.passes_opaque |= passes_opaque;
             let limits = [next.viewer, next.private_to, next.hidden_by];
+            search.needs_detours |= node.is_conditional;
             if !search.seen.insert((glob, limits)) {
+                search.detours.extend(next.via);
                 continue;
             }
             if is_opaque(glob) {
@@ -191,6 +206,7 @@ impl Names<'_> {
                 traits.push((unknown, "_"));
             }
         }
+        (traits.iter_mut()).for_each(|(found, _)| search.keep_detours(found));
         traits
     }
 

@@ -10,6 +10,23 @@ const MODULES: &str = "alloc any arch array ascii backtrace borrow boxed cell ch
     io isize iter marker mem net num ops option os panic path pin prelude primitive process ptr \
     rc result slice str string sync task thread time u8 u16 u32 u64 u128 usize vec";
 
+/// The stable modules further down, by the module that holds them.
+const INNER_MODULES: [(&str, &str); 10] = [
+    ("arch", "aarch64 arm wasm32 x86 x86_64"),
+    (
+        "collections",
+        "binary_heap btree_map btree_set hash_map hash_set linked_list vec_deque",
+    ),
+    ("env", "consts"),
+    ("f32", "consts"),
+    ("f64", "consts"),
+    ("ffi", "c_str os_str"),
+    ("io", "prelude"),
+    ("os", "fd linux raw unix"),
+    ("sync", "atomic mpsc"),
+    ("unix", "ffi fs io net prelude process raw thread"),
+];
+
 /// The macros of the prelude, by the crates that export them. `std` exports them all.
 const CORE_MACROS: &str = "assert assert_eq assert_ne cfg column compile_error concat \
     debug_assert debug_assert_eq debug_assert_ne env file format_args include include_bytes \
@@ -53,8 +70,11 @@ pub fn is_prelude_macro(name: &str, space: Spaces) -> bool {
 pub fn has_name(path: &str, name: &str, space: Spaces) -> Option<bool> {
     let is_root = matches!(path, "std" | "core" | "alloc");
     let is_prelude_macro = is_prelude_macro(name, space);
+    let holds_it =
+        |(outer, inner): &(&str, &str)| *outer == last_name(path) && is_listed(inner, name);
     match space {
         TYPES if path == "std" && is_listed(MODULES, name) => Some(true),
+        TYPES if INNER_MODULES.iter().any(holds_it) => Some(true),
         // `Debug` is a trait and a macro, and a prelude holds a little of everything.
         MACROS if name.starts_with(char::is_uppercase) || path.starts_with("prelude::") => None,
         MACROS if is_root => is_prelude_macro.then_some(true),

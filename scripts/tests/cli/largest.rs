@@ -25,13 +25,13 @@ fn problem(generator: &str, body: &str) -> Sandbox {
     sandbox
 }
 
-/// A short hunt, with one round of the largest inputs.
+/// A short search, with one round of the largest inputs.
 fn stress(sandbox: &Sandbox) -> Outcome {
     sandbox.baek(&["stress", "1", "--seed", "1", "--runs", "36"])
 }
 
-/// The slow solution is caught and saved in a few bytes, and the mended one passes.
-fn is_caught_and_mended(sandbox: &Sandbox, slow: &str, quick: &str) {
+/// The slow solution is caught and saved in a few bytes, and the fixed one passes.
+fn is_caught_and_fixed(sandbox: &Sandbox, slow: &str, quick: &str) {
     (stress(sandbox).exits(1).says("TLE on stress-1"))
         .says("Saved as testcases/1/stress-1.gen")
         .says("slowest");
@@ -61,7 +61,7 @@ fn a_solution_that_is_quadratic_only_on_a_path_is_caught() {
             node
         };
         (1..=x[0]).map(&mut root).sum::<usize>()";
-    is_caught_and_mended(&problem(TREE, roots), "up[0] = 0", "up[start] = node");
+    is_caught_and_fixed(&problem(TREE, roots), "up[0] = 0", "up[start] = node");
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn a_solution_that_is_quadratic_only_on_sorted_input_is_caught() {
         }
         keys.len()";
     let scrambled = "(it as u32).wrapping_mul(0x9e37_79b9)";
-    is_caught_and_mended(&problem(ARRAY, search_tree), "it as u32", scrambled);
+    is_caught_and_fixed(&problem(ARRAY, search_tree), "it as u32", scrambled);
 }
 
 const NARROW_SUM: &str = "x[1..].iter().map(|&it| it as i32).sum::<i32>()";
@@ -114,11 +114,12 @@ fn an_overflow_that_a_right_answer_has_too_is_only_warned_of() {
         NARROW_SUM,
     );
     sandbox.case("wraps", "2 2147483647 1", "-2147483648");
-    (stress(&sandbox).exits(0).says("RAN on 36")).says("but also where its answer is right");
+    (stress(&sandbox).exits(0).says("RAN on 36"))
+        .says("also overflows on inputs where the answer is right");
 }
 
 #[test]
-fn past_the_references_reach_the_hunt_goes_on_and_a_shrunk_case_gets_its_answer() {
+fn past_the_references_reach_the_search_goes_on_and_a_shrunk_case_gets_its_answer() {
     let sandbox = problem("g.line(g.count(1..=1_000));", "x[0]");
     let reference = "fn main() {
         let n: usize = testkit::Reader::stdin().read();
@@ -138,23 +139,23 @@ fn past_the_references_reach_the_hunt_goes_on_and_a_shrunk_case_gets_its_answer(
         .exits(0)
         .says("AC on 24 generated inputs, and RAN on 12 more"))
     .says("checked up to SIZE 83, and not on 12 inputs up to SIZE 100")
-    .says("gave out at SIZE 100");
+    .says("gave no answer at SIZE 100");
 
     sandbox.edit("problems/1/src/main.rs", "x[0]", "[0; 800][x[0]] + x[0]");
     stress(&sandbox).exits(1).says("RE on stress-1");
-    let saved = |ending| sandbox.read(&format!("testcases/1/stress-1.{ending}"));
+    let saved = |extension| sandbox.read(&format!("testcases/1/stress-1.{extension}"));
     assert_eq!([saved("in"), saved("out")], ["800\n", "800\n"]);
 }
 
 #[test]
-fn a_reference_whose_subsets_wrap_round_is_not_believed() {
+fn a_reference_whose_subsets_wrap_round_is_not_trusted() {
     let sandbox = problem("g.line([3, 34][g.size() as usize / 100]);", "1_u64 << x[0]");
     let reference = "fn main() {
         let n: u32 = testkit::Reader::stdin().read();
         println!(\"{}\", (0..1 << n).count());
     }";
     sandbox.write("testcases/1/reference.rs", reference);
-    stress(&sandbox).exits(0).says("gave out at SIZE 100");
+    stress(&sandbox).exits(0).says("gave no answer at SIZE 100");
 }
 
 #[test]
@@ -189,6 +190,7 @@ fn a_generated_case_is_saved_with_the_references_answer() {
 
     sandbox.write("testcases/1/reference.rs", "fn main() { println!(\"7\") }");
     case(&["--generate", "1"]).exits(0);
+    assert_eq!(sandbox.verdicts(), "big=AC case-1=AC");
     case(&["--generate", "1", "--expect", "8"]).exits(0);
     case(&["big", "--generate", "1"])
         .exits(2)
@@ -196,7 +198,8 @@ fn a_generated_case_is_saved_with_the_references_answer() {
     case(&["--generate", "101"]).exits(2);
     set_generator(&sandbox, "g.line(g.int(1..1));");
     case(&["--generate", "1"]).exits(2).says("generator.rs:3:");
-    assert_eq!(sandbox.verdicts(), "big=RAN case-1=AC case-2=WA");
+    // The reference fails the second case, so it may no longer answer another.
+    assert_eq!(sandbox.verdicts(), "big=FAIL case-1=AC case-2=WA");
 }
 
 #[test]

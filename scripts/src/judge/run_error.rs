@@ -20,7 +20,7 @@ const EXHAUSTION: [&str; 6] = [
 
 /// What was wrong with a run, whatever it printed.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Ending {
+pub enum RunError {
     OverMemory {
         limit_bytes: u64,
     },
@@ -60,7 +60,7 @@ pub enum PanicCause {
     Other,
 }
 
-impl Ending {
+impl RunError {
     /// `None` if `run` ended well and within `limits`.
     ///
     /// Causes come before their effects: filling memory takes time, and ends in a crash.
@@ -134,25 +134,25 @@ impl Panic {
 /// A run of a helper that did not succeed.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct FailedRun {
-    pub ending: Ending,
+    pub error: RunError,
     pub stderr: String,
 }
 
 impl FailedRun {
     /// `None` if `run` ended by itself with exit code 0, even a little past its `limits`.
     pub fn of(run: &Run, limits: Limits) -> Option<Self> {
-        let ending = Ending::of(run, limits).filter(|_| !run.succeeded())?;
+        let error = RunError::of(run, limits).filter(|_| !run.succeeded())?;
         let stderr = run.stderr.clone();
-        Some(Self { ending, stderr })
+        Some(Self { error, stderr })
     }
 
     /// Whether it ran out of time, memory or stack, as a brute force does on a large input.
     pub fn is_exhausted(&self) -> bool {
-        match self.ending {
-            Ending::OverMemory { .. }
-            | Ending::AllocationFailed
-            | Ending::StackOverflow
-            | Ending::OverTime { .. } => true,
+        match self.error {
+            RunError::OverMemory { .. }
+            | RunError::AllocationFailed
+            | RunError::StackOverflow
+            | RunError::OverTime { .. } => true,
             _ => EXHAUSTION.iter().any(|words| self.stderr.contains(words)),
         }
     }
@@ -163,8 +163,8 @@ impl FailedRun {
     }
 
     pub fn panic(&self) -> Option<&Panic> {
-        match &self.ending {
-            Ending::Panicked(panic) => Some(panic),
+        match &self.error {
+            RunError::Panicked(panic) => Some(panic),
             _ => None,
         }
     }
@@ -213,7 +213,7 @@ mod tests {
             memory_bytes: 1 << 20,
             output_bytes: 1,
         };
-        let verdict = Ending::of(&run, limits).map(|ending| ending.verdict());
+        let verdict = RunError::of(&run, limits).map(|error| error.verdict());
         assert_eq!(verdict, Some(Verdict::MemoryLimit));
     }
 }
