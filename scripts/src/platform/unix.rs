@@ -26,7 +26,7 @@ pub use system::kill_strays;
 pub struct Process {
     pid: pid_t,
     last_sample: Mutex<Option<Usage>>,
-    _guest: Option<system::ForegroundChild>,
+    _foreground: Option<system::ForegroundChild>,
 }
 
 impl Process {
@@ -48,7 +48,7 @@ impl Process {
         }
         system::kill_when_we_exit(command);
         Ok(Self {
-            _guest: (ground == Ground::Fore).then(system::ForegroundChild::expect),
+            _foreground: (ground == Ground::Fore).then(system::ForegroundChild::expect),
             pid: command.spawn()?.id() as pid_t,
             last_sample: Mutex::new(None),
         })

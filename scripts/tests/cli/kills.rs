@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Instant;
 use std::{env, thread};
 
 use crate::fixtures::{PAGE, Page, snapshot};
@@ -61,8 +60,8 @@ fn unnumbered(files: &Files) -> Vec<(PathBuf, &[u8])> {
     all
 }
 
-/// Kills `baek ARGS` at random moments, each time in the workspace as `sandbox` has it now.
-/// `KILLS` in the environment sets how often.
+/// Kills `baek ARGS` while it writes, each time in the workspace as `sandbox` has it now.
+/// `KILLS` in the environment sets how many kills must come between two writes.
 fn survives(sandbox: &Sandbox, args: &str) {
     let root = sandbox.path("");
     if !sandbox.path("stdin").exists() {
@@ -90,28 +89,38 @@ fn survives(sandbox: &Sandbox, args: &str) {
         command
     };
     let finish = || {
-        let start = Instant::now();
         Outcome::from(command().output().unwrap()).exits(0);
-        start.elapsed()
     };
     finish();
     restore();
-    let (mut duration, after) = (finish(), files(&root));
+    finish();
+    let after = files(&root);
     assert_ne!(before, after);
 
-    let rounds = env::var("KILLS").map_or(12, |count| count.parse().unwrap());
+    let changed =
+        Vec::from_iter((after.iter()).filter(|&(path, bytes)| before.get(path) != Some(bytes)));
+    let wanted = env::var("KILLS").map_or(3, |count| count.parse().unwrap());
     let (mut random, mut midway) = (fastrand::Rng::with_seed(1), 0);
-    for round in 0..rounds {
+    for round in 0.. {
+        if midway == wanted {
+            return;
+        }
+        assert!(
+            round < 1000 * wanted,
+            "only {midway} kills came between two writes"
+        );
         restore();
         let mut child = command()
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .spawn()
             .unwrap();
-        thread::sleep(duration.mul_f64(random.f64()));
-        // The moments follow the machine's pace, so that about one run in six gets to its end.
-        let has_ended = child.try_wait().unwrap().is_some();
-        duration = duration.mul_f64(if has_ended { 0.9 } else { 1.02 });
+        // The kill follows the first change to one of the files.
+        let (path, _) = random.choice(&changed).unwrap();
+        let is_unchanged = || fs::read(root.join(path)).ok().as_ref() == before.get(*path);
+        while is_unchanged() && child.try_wait().unwrap().is_none() {
+            thread::yield_now();
+        }
         child.kill().unwrap();
         child.wait().unwrap();
 
@@ -136,7 +145,6 @@ fn survives(sandbox: &Sandbox, args: &str) {
             "round {round}"
         );
     }
-    println!("{args}: {midway} of {rounds} kills came between two writes");
 }
 
 fn with_a_page() -> Sandbox {

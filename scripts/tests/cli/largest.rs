@@ -123,7 +123,7 @@ fn past_the_references_reach_the_search_goes_on_and_a_shrunk_case_gets_its_answe
     let sandbox = problem("g.line(g.count(1..=1_000));", "x[0]");
     let reference = "fn main() {
         let n: usize = testkit::Reader::stdin().read();
-        while std::hint::black_box(n) > 900 {}
+        assert!(n <= 900, \"the table is too small\");
         println!(\"{n}\");
     }";
     sandbox.write("testcases/1/reference.rs", reference);

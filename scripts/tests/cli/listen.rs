@@ -42,7 +42,7 @@ impl Listening {
         response
     }
 
-    /// Posts `body` with more `headers`, each extension in CRLF, and returns the response.
+    /// Posts `body` with more `headers`, each ending in CRLF, and returns the response.
     pub fn post(&self, headers: &str, body: &str) -> String {
         let length = body.len();
         self.send(&format!(

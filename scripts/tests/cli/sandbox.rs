@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::sync::LazyLock;
 use std::{env, fs};
 
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
 /// The root of this repository.
 pub fn repository() -> &'static Path {
@@ -15,6 +17,28 @@ pub fn repository() -> &'static Path {
 pub fn cargo() -> String {
     env::var("CARGO").unwrap_or("cargo".to_owned())
 }
+
+/// The files that compiling `testkit` leaves in the cache. That takes seconds, so the tests do it
+/// once. The cache's keys still decide whether a sandbox may use them.
+static COMPILED_TESTKIT: LazyLock<Vec<(PathBuf, Vec<u8>)>> = LazyLock::new(|| {
+    let sandbox = Sandbox::new();
+    sandbox.problem(1, "", "fn main() {}");
+    let generator = "fn main() { testkit::Generator::new().line(1) }";
+    sandbox.write_file("testcases/1/generator.rs", generator);
+    sandbox.baek(&["case", "1", "--generate", "1"]).exits(0);
+
+    let files_in = |folder: &Path| {
+        let paths = WalkDir::new(folder).into_iter().flatten();
+        Vec::from_iter(paths.filter_map(|it| {
+            let relative = it.path().strip_prefix(sandbox.folder.path()).unwrap();
+            Some((relative.to_owned(), fs::read(it.path()).ok()?))
+        }))
+    };
+    let entries = fs::read_dir(sandbox.path("target/baek/programs")).unwrap();
+    let entries = entries.map(|entry| files_in(&entry.unwrap().path()));
+    let libraries = entries.filter(|files| files.iter().any(|it| it.1.starts_with(b"!<arch>")));
+    libraries.flatten().collect()
+});
 
 /// A workspace that offers the real `common`, in a path with a space and Hangul.
 pub struct Sandbox {
@@ -47,8 +71,19 @@ impl Sandbox {
         self.folder.path().join(relative)
     }
 
+    /// Writes a file. With a helper that names `testkit`, the cache gets that library too.
     pub fn write(&self, relative: &str, contents: impl AsRef<[u8]>) {
-        let path = self.path(relative);
+        let names_testkit = String::from_utf8_lossy(contents.as_ref()).contains("testkit::");
+        if names_testkit && relative.ends_with(".rs") {
+            for (file, bytes) in &*COMPILED_TESTKIT {
+                self.write_file(file, bytes);
+            }
+        }
+        self.write_file(relative, contents);
+    }
+
+    fn write_file(&self, relative: impl AsRef<Path>, contents: impl AsRef<[u8]>) {
+        let path = self.folder.path().join(relative);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, contents).unwrap();
     }

@@ -19,7 +19,8 @@ fn with_starters() -> Sandbox {
     sandbox.baek(&["stress", "1"]).exits(2);
     for name in ["generator", "reference"] {
         let path = sandbox.path(&format!("testcases/1/{name}.todo"));
-        fs::rename(&path, path.with_extension("rs")).unwrap();
+        sandbox.write(&format!("testcases/1/{name}.rs"), fs::read(&path).unwrap());
+        fs::remove_file(path).unwrap();
     }
     sandbox
 }
