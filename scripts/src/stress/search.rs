@@ -69,15 +69,15 @@ impl Search<'_, '_> {
     pub fn try_stage(&mut self, stage: &Stage, share: Option<f64>) -> Result<Option<Stop>> {
         let (start, jury) = (Instant::now(), self.judge.jury);
         let is_late = |index: usize, skipped: &[Helper], elapsed: Duration| {
-            let (maker, schedule, rung) = stage.place(index);
+            let (maker, schedule, position) = stage.place(index);
             // A brute force is tried at every SIZE, so that the first one too large for it is seen.
             let mut references = jury.helpers.of(Role::Reference);
-            let is_new_size = schedule.step(rung).size
-                != schedule.step(rung.saturating_sub(1)).size
+            let is_new_size = schedule.step(position).size
+                != schedule.step(position.saturating_sub(1)).size
                 && references.any(|it| it.origin == Origin::User && !skipped.contains(it));
             match maker.takes_size() {
-                true => !is_new_size && schedule.is_too_late_for(rung, elapsed),
-                false => rung > 0 && is_too_late_for_seeds(elapsed),
+                true => !is_new_size && schedule.is_too_late_for(position, elapsed),
+                false => position > 0 && is_too_late_for_seeds(elapsed),
             }
         };
         let is_left_out = |index: usize, skipped: &[Helper]| {

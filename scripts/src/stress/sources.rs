@@ -152,7 +152,7 @@ pub(super) struct Stage<'a> {
     /// Whether a generator is known to take its counts up to their limits.
     pub has_counts: bool,
     seed: u64,
-    ladders: Vec<(&'a Helper, Schedule)>,
+    schedules: Vec<(&'a Helper, Schedule)>,
 }
 
 impl<'a> Stage<'a> {
@@ -171,25 +171,25 @@ impl<'a> Stage<'a> {
             runs: if working.is_empty() { 0 } else { plan.runs },
             has_counts: working.iter().any(|&(_, turns)| turns > 0),
             seed: plan.seed,
-            ladders: working.into_iter().map(schedule).collect(),
+            schedules: working.into_iter().map(schedule).collect(),
         })
     }
 
     pub fn makers(&self) -> Vec<&'a Helper> {
-        self.ladders.iter().map(|&(maker, _)| maker).collect()
+        self.schedules.iter().map(|&(maker, _)| maker).collect()
     }
 
     /// The generator of run `index`, its schedule, and the run's place on that.
     pub fn place(&self, index: usize) -> (&'a Helper, Schedule, usize) {
-        let (maker, schedule) = self.ladders[index % self.ladders.len()];
-        (maker, schedule, index / self.ladders.len())
+        let (maker, schedule) = self.schedules[index % self.schedules.len()];
+        (maker, schedule, index / self.schedules.len())
     }
 
     pub fn trial(&self, index: usize) -> Trial {
-        let (maker, schedule, rung) = self.place(index);
-        let mut step = schedule.step(rung);
+        let (maker, schedule, position) = self.place(index);
+        let mut step = schedule.step(position);
         if !maker.takes_size() {
-            step.seed = self.seed.wrapping_add(rung as u64);
+            step.seed = self.seed.wrapping_add(position as u64);
         }
         Trial::Call(maker.clone(), maker.call(step.seed, step.size, step.turn))
     }

@@ -126,6 +126,8 @@ impl Case {
             "--package=boj-1",
             "--target-dir=target",
         ]);
+        // The profile's settings decide what a program does. Optimising it would only take time.
+        cargo.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0");
         let outcome = Outcome::from(cargo.current_dir(self.sandbox.path("")).output().unwrap());
         assert_ne!(outcome.exits(0).stdout, "");
         outcome.stdout

@@ -7,6 +7,7 @@ mod checkers;
 mod claims;
 mod cleanup;
 mod corpus;
+mod docs;
 mod drawing;
 mod editors;
 mod files;

@@ -42,7 +42,7 @@ fn other_spellings_are_judged_and_the_rest_is_named() {
     outcome
         .exits(1)
         .says(r#""case":"z","verdict":"AC""#)
-        .says("testcases/1/z.ans is not used: z.out is taken")
+        .says("testcases/1/z.ans is not used: z.out is used instead")
         .says("testcases/1/checker.java is not used: it looks like a checker");
     assert_eq!(outcome.stderr.matches("warning").count(), 2);
     for name in ["반례", "반례.in", "secret/1"] {
