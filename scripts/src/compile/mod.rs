@@ -206,7 +206,7 @@ impl Compiler {
         if let Some(fault) = fault.filter(|_| reply.code != 0) {
             scratch.ensure_room_for(ROOM_TO_COMPILE_BYTES)?;
             bail!(
-                "{name} failed because the machine ran out of disk space or memory; check both, and `ulimit -a`\n{}",
+                "{name} failed because of this machine, not your code; check the free disk space, the memory and `ulimit -a`\n{}",
                 fault.trim()
             );
         }

@@ -84,15 +84,15 @@ impl<'a> Learner<'a> {
         }
     }
 
-    /// Takes moves for as long as one helps. With `is_blunt`, they may cost a site its variety.
-    pub fn improve(&mut self, is_blunt: bool) -> Result<()> {
+    /// Takes moves for as long as one helps. With `is_restrictive`, they may cost a site its variety.
+    pub fn improve(&mut self, is_restrictive: bool) -> Result<()> {
         self.given_up.clear();
         for _ in 0..MOST_STEPS {
             let trials = self.all_trials()?;
             let Some((target, recent)) = self.worst_violation(&trials) else {
                 break;
             };
-            let moves = if is_blunt {
+            let moves = if is_restrictive {
                 self.moves().restrictive(&recent)
             } else {
                 self.moves().precise(&recent)

@@ -29,13 +29,17 @@ pub struct Legal {
     pub shape: u64,
     pub seed: u64,
     /// Whether it takes the rules that cost variety.
-    pub is_blunt: bool,
+    pub is_restrictive: bool,
 }
 
 impl Legal {
-    pub fn order<'a>(&self, layout: &Layout, [precise, blunt]: &'a [Rules; 2]) -> Order<'a> {
+    pub fn order<'a>(&self, layout: &Layout, [precise, restrictive]: &'a [Rules; 2]) -> Order<'a> {
         let count = |id: SiteId| self.counts.get(&id).map_or((1, 1), |&it| (it, it));
-        let rules = if self.is_blunt { blunt } else { precise };
+        let rules = if self.is_restrictive {
+            restrictive
+        } else {
+            precise
+        };
         let order = layout.order(rules, self.seed, count, |_, _| {
             (self.shape, (i64::MIN, i64::MAX))
         });
@@ -86,7 +90,7 @@ impl<'a> LimitSearch<'a> {
                 counts: self.layout.counts.iter().map(count).collect(),
                 shape: [UNIFORM, SMALL, seed / 3 % SHAPES][seed as usize % 3],
                 seed,
-                is_blunt: seed % 2 == 1,
+                is_restrictive: seed % 2 == 1,
             };
             if self.run(&legal, MOST_BYTES)?.is_legal() {
                 return Ok(Some(legal));
@@ -174,20 +178,20 @@ impl<'a> LimitSearch<'a> {
         let mut shapes = vec![
             (UNIFORM, false),
             (UNIFORM, true),
-            (wanted.shape, wanted.is_blunt),
+            (wanted.shape, wanted.is_restrictive),
         ];
         shapes.extend([SMALL, HIGHEST, LOWEST].map(|shape| (shape, true)));
         shapes
             .iter_mut()
-            .for_each(|(_, is_blunt)| *is_blunt &= self.rules[0] != self.rules[1]);
+            .for_each(|(_, is_restrictive)| *is_restrictive &= self.rules[0] != self.rules[1]);
         let mut tried = Vec::new();
-        for (shape, is_blunt) in shapes {
-            if !tried.contains(&(shape, is_blunt)) && self.validator_runs.has_time_left() {
-                tried.push((shape, is_blunt));
+        for (shape, is_restrictive) in shapes {
+            if !tried.contains(&(shape, is_restrictive)) && self.validator_runs.has_time_left() {
+                tried.push((shape, is_restrictive));
                 match self.attempt(
                     &Legal {
                         shape,
-                        is_blunt,
+                        is_restrictive,
                         ..wanted.clone()
                     },
                     most_bytes,

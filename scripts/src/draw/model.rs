@@ -20,7 +20,7 @@ const SMALL_TRIES: u64 = 12;
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Model {
     pub(super) layout: Layout,
-    /// The precise rules, and those with the blunt ones added.
+    /// The precise rules, and those with the restrictive ones added.
     pub(super) rules: [Rules; 2],
     pub(super) smallest: Legal,
     /// The largest draw of each turn.
@@ -158,14 +158,14 @@ impl Model {
                 },
             )
         };
-        let is_blunt = if is_tiny {
+        let is_restrictive = if is_tiny {
             attempt >= SMALL_TRIES / 2
         } else {
             attempt >= 2
         };
         let order = self
             .layout
-            .order(&self.rules[usize::from(is_blunt)], salt, count, value);
+            .order(&self.rules[usize::from(is_restrictive)], salt, count, value);
         Order {
             most_bytes: MOST_BYTES,
             patience: 0,

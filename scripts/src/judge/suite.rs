@@ -106,8 +106,8 @@ fn chosen_cases(problem: &Problem, only: Option<&str>) -> Result<Vec<Planned>> {
     let Some(name) = only else {
         return Ok(all);
     };
-    let same_failure = |(case, _): &&Planned| (strsim::jaro(&case.name, name) * 1e6) as u32;
-    let advice = match all.iter().rev().max_by_key(same_failure) {
+    let similarity = |(case, _): &&Planned| (strsim::jaro(&case.name, name) * 1e6) as u32;
+    let advice = match all.iter().rev().max_by_key(similarity) {
         Some((nearest, _)) => format!("did you mean {:?}?", nearest.name),
         None => format!("add it with `baek case {}`", problem.id),
     };

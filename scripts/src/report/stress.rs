@@ -131,7 +131,7 @@ fn shrinking(finding: &Finding, shrunk: Shrunk) {
             )
         }
         Shrunk::Unfinished => {
-            "\nShrinking reached its limit; a smaller input may fail too.".to_owned()
+            "\nShrinking reached its limit (30 s, or 10,000 steps under --runs); a smaller input may fail too.".to_owned()
         }
         Shrunk::Resampled => "\nIt is the shortest failure seen. Shrinking it takes a generator on testkit, or else\n\
             a validator on testlib that reads it, with a reference that solves it."

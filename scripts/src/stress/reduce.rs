@@ -133,7 +133,6 @@ struct Replay<'a, 'b> {
 
 impl Subject for Replay<'_, '_> {
     fn play(&mut self, tape: &Tape) -> Option<Played> {
-        self.smallest.budget.count_candidate();
         let (spent, most) = self.smallest.budget.spent();
         self.smallest.report(spent, most);
         let (tape, input) = (self.player)(tape)?;
@@ -259,7 +258,7 @@ fn simplify(
         player,
         last: None,
     };
-    let runs = shrink::shrink(tape, &mut replay, &|| budget.has_more());
+    let runs = shrink::shrink(tape, &mut replay, &|| budget.take_step());
     runs.map_or(Shrunk::Unfinished, Shrunk::Minimal)
 }
 
@@ -295,7 +294,7 @@ fn resample(
         }
         done += 1;
         smallest.report(done, RESAMPLES);
-        match smallest.failure.input.bytes <= TINY_BYTES || !smallest.budget.has_more() {
+        match smallest.failure.input.bytes <= TINY_BYTES || !smallest.budget.take_step() {
             true => Break(()),
             false => Continue(()),
         }

@@ -21,10 +21,10 @@ pub fn read<T: DeserializeOwned + Default>(manifest: &Manifest, keys: &[&str]) -
     let known = field_names::<T>();
     for (key, value) in table.iter() {
         if !known.contains(&key) {
-            let same_failure = |name: &str| strsim::jaro(name, key);
+            let similarity = |name: &str| strsim::jaro(name, key);
             let nearest = known
                 .iter()
-                .max_by(|a, b| same_failure(a).total_cmp(&same_failure(b)));
+                .max_by(|a, b| similarity(a).total_cmp(&same_failure(b)));
             bail!(
                 "{file}: unknown key {key:?} in [{name}]; did you mean `{}`? The keys are {}",
                 nearest.unwrap_or(&""),

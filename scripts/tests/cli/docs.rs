@@ -84,25 +84,24 @@ impl Learner {
         let _ = writeln!(stdin, "{}", echo.strip_prefix("echo ").unwrap());
         drop(stdin);
         let printed = io::read_to_string(screen).unwrap();
-        assert_ne!(child.wait().unwrap().code(), Some(2), "{line}\n{printed}");
+        let code = child.wait().unwrap().code();
+        assert!(matches!(code, Some(0 | 1)), "{line}\n{printed}");
         printed.replace('\\', "/")
     }
 }
 
-/// Checks that `printed` has the lines of `shown`, in order. A line with a figure that depends on the
-/// machine is compared up to its first digit.
+/// Checks that `printed` has the lines of `shown`, in order. Measured figures may differ, and the
+/// plot of the times, with the growth under it, is not compared.
 fn assert_shows(printed: &str, shown: &str) {
-    let measured = Regex::new(r" ms\b| [KM]B\b|rustc |length\^").unwrap();
-    let mut lines = printed.lines().map(squeezed);
-    for line in shown.lines().filter(|it| *it != "…").map(squeezed) {
-        let is_there = match measured.is_match(&line) {
-            true => {
-                let start = line.split(|it: char| it.is_ascii_digit()).next().unwrap();
-                start.is_empty() || lines.any(|it| it.starts_with(start))
-            }
-            false => lines.any(|it| it == line),
-        };
-        assert!(is_there, "no {line:?} in:\n{printed}");
+    let plot = Regex::new(r"^ +[\d-]+ .* ms\b|length\^").unwrap();
+    let measured = Regex::new(r"[\d.]+ (ms|MB|bytes)|Run \d+ .* MB from .*|rustc .*").unwrap();
+    let plain = |line: &str| squeezed(&measured.replace_all(line, "#"));
+    let mut lines = printed.lines().map(plain);
+    for line in shown.lines().filter(|it| *it != "…" && !plot.is_match(it)) {
+        assert!(
+            lines.any(|it| it == plain(line)),
+            "no {line:?} in:\n{printed}"
+        );
     }
 }
 
@@ -135,7 +134,7 @@ fn the_guides_commands_print_what_it_shows() {
 
 #[test]
 fn each_korean_page_has_the_code_and_the_tables_of_the_english_one() {
-    let translated = Regex::new(r"(//|  #) .*| \([가-힣 !]+\)").unwrap();
+    let translated = Regex::new(r"(// \w+\.rs:|  #) .*| \([가-힣 !]+\)").unwrap();
     let content = |page: &str| {
         let page = read(page);
         let code = blocks(&page).into_iter();
@@ -165,7 +164,7 @@ fn every_link_leads_to_a_file_and_a_heading() {
     let readmes = ["README.md", "README.ko.md"];
     let pages = manual.chain(readmes.map(|name| repository().join(name)));
     let mut links = 0;
-    for page in pages.filter(|path| path.is_file()) {
+    for page in pages.filter(|path| path.extension() == Some("md".as_ref())) {
         for found in link.captures_iter(&read(&page)) {
             let target = match &found[1] {
                 "" => read(&page),

@@ -115,10 +115,12 @@ fn survives(sandbox: &Sandbox, args: &str) {
             .stderr(Stdio::null())
             .spawn()
             .unwrap();
-        // The kill follows the first change to one of the files.
+        // The kill follows the first change to one of the files. In the first rounds it may come
+        // sooner, after a number of looks.
+        let mut looks = 0..if round < 4 { 100 << round } else { usize::MAX };
         let (path, _) = random.choice(&changed).unwrap();
         let is_unchanged = || fs::read(root.join(path)).ok().as_ref() == before.get(*path);
-        while is_unchanged() && child.try_wait().unwrap().is_none() {
+        while is_unchanged() && looks.next().is_some() && child.try_wait().unwrap().is_none() {
             thread::yield_now();
         }
         child.kill().unwrap();

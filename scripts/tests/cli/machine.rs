@@ -157,7 +157,7 @@ mod linux {
         let path = path_with_bin(&sandbox);
         // Only the first link is killed, so that an empty program would build.
         for (victim, words) in [
-            ("$$", "the machine ran out of disk space or memory"),
+            ("$$", "failed because of this machine"),
             ("$PPID", "SIGKILL"),
         ] {
             sandbox.script("bin/cc", &format!("rm \"$0\"; kill -9 {victim}"));
@@ -195,7 +195,7 @@ mod linux {
         sandbox
             .baek_with(&[("PATH", &path_with_bin(&sandbox))], &["bundle", "1"])
             .exits(2)
-            .says("the machine ran out of disk space or memory");
+            .says("failed because of this machine");
         sandbox
             .baek(&["bundle", "1"])
             .exits(0)

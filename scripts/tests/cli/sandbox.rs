@@ -37,7 +37,9 @@ static COMPILED_TESTKIT: LazyLock<Vec<(PathBuf, Vec<u8>)>> = LazyLock::new(|| {
     let entries = fs::read_dir(sandbox.path("target/baek/programs")).unwrap();
     let entries = entries.map(|entry| files_in(&entry.unwrap().path()));
     let libraries = entries.filter(|files| files.iter().any(|it| it.1.starts_with(b"!<arch>")));
-    libraries.flatten().collect()
+    let libraries = Vec::from_iter(libraries);
+    assert_eq!(libraries.len(), 2, "testkit and its `common`");
+    libraries.concat()
 });
 
 /// A workspace that offers the real `common`, in a path with a space and Hangul.

@@ -85,8 +85,7 @@ impl Loader<'_> {
             self.outline.files[site.file].display(),
             site.call_line.unwrap_or(line)
         );
-        let is_textual = self.surely_in_scope(&path).is_some();
-        if !is_textual {
+        if self.surely_in_scope(&path).is_none() {
             self.guesses.push(Guess {
                 call: self.outline.nodes.len(),
                 definition: self.guess(site.module, &path),
@@ -94,6 +93,7 @@ impl Loader<'_> {
             });
         }
         let Some(definition) = self.definition(site.module, &path) else {
+            let is_textual = self.latest_in_scope(&path).is_some();
             if !is_textual && path.last().is_some_and(|name| name == "thread_local") {
                 return self.load_thread_local(site, item, text, line);
             }
@@ -194,11 +194,15 @@ impl Loader<'_> {
         }
     }
 
-    /// The latest macro in textual scope that `path` names, unless `cfg` may leave it out.
-    fn surely_in_scope(&self, path: &[String]) -> Option<NodeId> {
+    /// The latest macro in textual scope that `path` names.
+    fn latest_in_scope(&self, path: &[String]) -> Option<NodeId> {
         let mut in_scope = self.macros_in_scope.iter().copied();
-        let latest =
-            in_scope.rfind(|&id| matches!(path, [name] if self.outline[id].name == *name))?;
+        in_scope.rfind(|&id| matches!(path, [name] if self.outline[id].name == *name))
+    }
+
+    /// The same, unless `cfg` may leave it out.
+    fn surely_in_scope(&self, path: &[String]) -> Option<NodeId> {
+        let latest = self.latest_in_scope(path)?;
         let mut around = self.outline.ancestors(latest);
         (!around.any(|id| self.outline[id].is_conditional)).then_some(latest)
     }

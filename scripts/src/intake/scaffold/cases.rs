@@ -120,12 +120,12 @@ fn refresh(path: &Path, new: &[u8], origin: Origin) -> Result<Option<PathBuf>> {
         return files::write_new(path, new).map(|()| None);
     }
     let old = files::read_bytes(path)?;
-    let is_same = are_alike(&old, new);
+    let is_alike = are_alike(&old, new);
     // The extension trims line ends, so a sample that is alike may be the more exact one.
-    if old == new || (is_same && origin == Origin::Extension) {
+    if old == new || (is_alike && origin == Origin::Extension) {
         return Ok(None);
     }
-    let backup = (!is_same).then(|| files::set_aside(path)).transpose()?;
+    let backup = (!is_alike).then(|| files::set_aside(path)).transpose()?;
     files::write_atomically(path, new).map_err(|error| match &backup {
         Some(backup) => error.context(format!("the old sample is now {}", backup.display())),
         None => error,

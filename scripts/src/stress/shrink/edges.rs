@@ -62,6 +62,7 @@ impl EdgeSites {
             let ends = call.values.iter().chain(&second.values);
             joined[index].values.extend(ends.map(|end| end + shift));
             joined[index].rows += 1;
+            joined[index].high = joined[index].high.max(second.high + shift);
         }
         Tape(joined)
     }
@@ -100,4 +101,21 @@ fn is_edge(first: &Call, second: &Call) -> bool {
         && (first.low, first.high) == (second.low, second.high)
         && (0..=1).contains(&first.low)
         && first.single().and(second.single()).is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn joined_edges_have_the_highest_bound_of_any_pair() {
+        let lines = [(1, 3), (2, 3), (1, 4), (2, 4)]
+            .map(|(site, n)| format!("{site} values 1 {n} 1 1 {n}\n"));
+        let tape = Tape::parse(&lines.concat()).unwrap();
+        let joined = EdgeSites::in_tape(&tape).joined(tape);
+        assert_eq!(
+            (joined.0[0].high, &joined.0[0].values[..]),
+            (4, &[3, 3, 4, 4][..])
+        );
+    }
 }

@@ -55,10 +55,10 @@ pub(super) enum Guess {
 impl Length {
     /// The length that `call` of the best tape drew, if anything follows it.
     pub fn of(shrinker: &mut Shrinker, call: usize) -> Result<Option<Self>, OutOfTime> {
-        let tape = shrinker.best.clone();
-        let Some(value @ 1..=LONGEST) = tape.0.get(call).and_then(Call::single) else {
+        let Some(value @ 1..=LONGEST) = shrinker.best.0.get(call).and_then(Call::single) else {
             return Ok(None);
         };
+        let tape = shrinker.best.clone();
         let mut probe = tape.clone();
         probe.0[call].values[0] += if value > tape.0[call].low { -1 } else { 1 };
         let probe = shrinker.play(&probe)?.map(|played| played.tape);
@@ -80,12 +80,12 @@ impl Length {
     }
 
     fn compare(&mut self, tape: &Tape, probe: &Tape) {
-        let (ours, tnew_indices) = (self.scope(tape), by_site(probe, self.scope(probe)));
+        let (ours, theirs) = (self.scope(tape), by_site(probe, self.scope(probe)));
         let mut sites = Vec::from_iter(by_site(tape, ours.clone()));
         sites.sort_by_key(|(_, calls)| calls[0]);
         let mut end_of_loop = 0;
         for (site, calls) in sites {
-            let probed = tnew_indices.get(&site).map_or(&[][..], Vec::as_slice);
+            let probed = theirs.get(&site).map_or(&[][..], Vec::as_slice);
             for (&index, &other) in calls.iter().zip(probed) {
                 let (call, other) = (&tape.0[index], &probe.0[other]);
                 self.follow(Axis::Rows(index), call.rows, other.rows);

@@ -43,10 +43,10 @@ pub fn answer(input: &Input, bug: bool) -> i64 {
     let row = input.cells.first().cloned().unwrap_or_default();
     match input.name.as_str() {
         "array-best-part" => {
-            let (mut best, mut extension) = (if bug { 0 } else { i64::MIN }, 0);
+            let (mut best, mut ending_here) = (if bug { 0 } else { i64::MIN }, 0);
             for value in row {
-                extension = value.max(extension + value);
-                best = best.max(extension);
+                ending_here = value.max(ending_here + value);
+                best = best.max(ending_here);
             }
             best
         }

@@ -10,21 +10,21 @@ const MODULES: &str = "alloc any arch array ascii backtrace borrow boxed cell ch
     io isize iter marker mem net num ops option os panic path pin prelude primitive process ptr \
     rc result slice str string sync task thread time u8 u16 u32 u64 u128 usize vec";
 
-/// The stable modules further down, by the module that holds them.
+/// The modules further down that every compiler has, by the module that holds them.
 const INNER_MODULES: [(&str, &str); 10] = [
-    ("arch", "aarch64 arm wasm32 x86 x86_64"),
+    ("core::f32", "consts"),
+    ("core::f64", "consts"),
+    ("core::sync", "atomic"),
     (
-        "collections",
+        "std::collections",
         "binary_heap btree_map btree_set hash_map hash_set linked_list vec_deque",
     ),
-    ("env", "consts"),
-    ("f32", "consts"),
-    ("f64", "consts"),
-    ("ffi", "c_str os_str"),
-    ("io", "prelude"),
-    ("os", "fd linux raw unix"),
-    ("sync", "atomic mpsc"),
-    ("unix", "ffi fs io net prelude process raw thread"),
+    ("std::env", "consts"),
+    ("std::f32", "consts"),
+    ("std::f64", "consts"),
+    ("std::io", "prelude"),
+    ("std::os", "raw"),
+    ("std::sync", "atomic mpsc"),
 ];
 
 /// The macros of the prelude, by the crates that export them. `std` exports them all.
@@ -70,8 +70,7 @@ pub fn is_prelude_macro(name: &str, space: Spaces) -> bool {
 pub fn has_name(path: &str, name: &str, space: Spaces) -> Option<bool> {
     let is_root = matches!(path, "std" | "core" | "alloc");
     let is_prelude_macro = is_prelude_macro(name, space);
-    let holds_it =
-        |(outer, inner): &(&str, &str)| *outer == last_name(path) && is_listed(inner, name);
+    let holds_it = |(outer, inner): &(&str, &str)| *outer == path && is_listed(inner, name);
     match space {
         TYPES if path == "std" && is_listed(MODULES, name) => Some(true),
         TYPES if INNER_MODULES.iter().any(holds_it) => Some(true),
