@@ -24,7 +24,7 @@ pub fn read<T: DeserializeOwned + Default>(manifest: &Manifest, keys: &[&str]) -
             let similarity = |name: &str| strsim::jaro(name, key);
             let nearest = known
                 .iter()
-                .max_by(|a, b| similarity(a).total_cmp(&same_failure(b)));
+                .max_by(|a, b| similarity(a).total_cmp(&similarity(b)));
             bail!(
                 "{file}: unknown key {key:?} in [{name}]; did you mean `{}`? The keys are {}",
                 nearest.unwrap_or(&""),
