@@ -1,4 +1,7 @@
-//! Tells testkit that a panic is a reader's, and about which token. No solution carries this.
+//! Tells testkit that a panic is a reader's, and about which token. No solution reaches this.
+//!
+//! Only the calls to it are behind the feature `__testkit`. The copy of testkit for editors cannot
+//! ask for that feature: Cargo would refuse a whole workspace whose `common` is older.
 
 use std::cell::{Cell, RefCell};
 
@@ -17,6 +20,7 @@ thread_local! {
 }
 
 /// Called just before the panic. `found` is empty at the end of input.
+#[cfg(feature = "__testkit")]
 pub(crate) fn note(wanted: &str, found: &[u8]) {
     let token = BadToken {
         wanted: wanted.to_owned(),

@@ -28,7 +28,6 @@
 //! The default build is short, since each submission carries it. The feature `fast` gives the same
 //! results sooner, in a longer file.
 
-#[cfg(feature = "__testkit")]
 #[doc(hidden)]
 pub mod __bad_token;
 mod input;
