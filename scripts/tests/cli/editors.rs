@@ -186,7 +186,13 @@ fn cargo_ignores_the_helpers_and_with_the_editors_cfg_finds_them() {
     sandbox.problem(1000, "", "fn main() {}");
     let helper =
         "mod beside; fn main() { testkit::check(|_, _, _| drop(common::Reader::stdin())) }";
-    for role in ["checker", "interactor", "generator", "reference"] {
+    for role in [
+        "checker",
+        "interactor",
+        "generator",
+        "reference",
+        "validator",
+    ] {
         sandbox.write(&format!("testcases/1000/{role}.rs"), helper);
     }
     sandbox.write("testcases/1000/beside.rs", "");
