@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use tempfile::TempDir;
+use toml_edit::DocumentMut;
 
 use crate::timing::succeed;
 
@@ -59,8 +60,19 @@ impl Workspace {
                     }
                 }
             }
+            workspace.drop_examples(id);
         }
         workspace
+    }
+
+    /// The repository lints its helpers as examples, with a `testkit` that a user's workspace lacks.
+    fn drop_examples(&self, id: u32) {
+        let name: String = format!("problems/{id}/Cargo.toml");
+        let text: String = fs::read_to_string(self.root().join(&name)).unwrap();
+        let mut manifest: DocumentMut = text.parse().unwrap();
+        manifest.remove("example");
+        manifest.remove("dev-dependencies");
+        self.write(&name, manifest.to_string());
     }
 
     pub fn root(&self) -> &Path {
