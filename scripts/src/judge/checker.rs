@@ -1,7 +1,7 @@
 //! Rules on an output: by the checker, in its own convention, or else by comparing.
 
 use std::fs::{self, File};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
@@ -100,10 +100,7 @@ impl Jury<'_> {
         let scratch = self.scratch()?;
         let copy = |file: &Path, name: &str| match checker.origin {
             Origin::User => scratch.copy(file, name),
-            // Many of the corpus's reject blanks that the judge ignores.
-            Origin::Corpus => {
-                Ok(without_last_blanks(file, &scratch.join(name)).map(|_| scratch.join(name))?)
-            }
+            Origin::Corpus => trimmed(file, scratch.join(name)),
         };
         let input = scratch.copy(input, "baek-input")?;
         let output = copy(
@@ -247,4 +244,13 @@ pub(super) fn ruling(helper: &Helper, run: &Run, limits: Limits) -> Judgement {
     };
     let helper = helper.clone();
     Judgement::new(verdict, Reason::Ruled { helper, said })
+}
+
+/// Copies `file` as testcase.ac gives it to a checker: with no blanks at the ends of lines, and no
+/// last line break. Some of the corpus's checkers reject either.
+fn trimmed(file: &Path, target: PathBuf) -> Result<PathBuf> {
+    without_last_blanks(file, &target)?;
+    let copy = File::options().write(true).open(&target)?;
+    copy.set_len(copy.metadata()?.len().saturating_sub(1))?;
+    Ok(target)
 }

@@ -279,10 +279,10 @@ fn programs_in_cpp_and_c_are_built_as_their_authors_expect() {
         "correct_3.cpp",
         format!("#include <cstdio>\nstatic_assert(__cplusplus < 201500, \"\");\n{plain}"),
     );
-    // Any even number is right, with no blank after it.
+    // Any even number is right, with nothing after it, not even a line break.
     let checker =
         "#include <cstdio>\nint main(int, char** argv) { int n; FILE* file = fopen(argv[2], \"r\");
-        return fscanf(file, \"%d\", &n) != 1 || n % 2 || fgetc(file) != '\\n'; }";
+        return fscanf(file, \"%d\", &n) != 1 || n % 2 || fgetc(file) != EOF; }";
     sandbox.data("checker.cpp", checker);
 
     sandbox.solve("format!(\"{}  \", 4 * x[0])");
