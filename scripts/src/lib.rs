@@ -1,32 +1,44 @@
 //! Judges Baekjoon solutions locally, and bundles each into the one file to submit.
 //!
-//! Data flows one way: [`workspace`] → [`bundle`] → [`compile`] → [`run`] → [`compare`] →
-//! [`report`].
-//! [`build`] joins the first three, so every command works on the very file that is submitted,
-//! and [`judge`] joins that to the next two. [`intake`] brings problems into a workspace.
+//! This library is the inside of the `baek` command, and promises nothing to other programs.
+//! `docs/architecture.md` is its map.
 
 mod advice;
-pub mod build;
-pub mod bundle;
+mod build;
+mod bundle;
 mod carried;
-pub mod cli;
-pub mod compare;
-pub mod compile;
+mod cli;
+mod compare;
+mod compile;
 mod corpus;
 mod depfile;
 mod digest;
 mod draw;
-pub mod files;
+mod files;
 mod helpers;
 mod inputs;
-pub mod intake;
-pub mod judge;
-pub mod parallel;
-pub mod platform;
-mod released;
-pub mod report;
-pub mod run;
+mod intake;
+mod judge;
+mod parallel;
+mod platform;
+mod report;
+mod run;
 mod session;
 mod stress;
-pub mod watch;
-pub mod workspace;
+mod watch;
+mod workspace;
+
+pub use cli::main;
+
+/// What this package's own tests call with no process between.
+#[doc(hidden)]
+pub mod for_tests {
+    pub use crate::build::{Build, Builder};
+    pub use crate::bundle::{Bundler, Differences, Options, Part};
+    pub use crate::compile::{Compiled, Compiler};
+    pub use crate::intake::case::read_pasted;
+    pub use crate::intake::parse_task;
+    pub use crate::intake::scaffold::start;
+    pub use crate::parallel::workers;
+    pub use crate::workspace::{Edition, Profile, Workspace};
+}

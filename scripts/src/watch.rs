@@ -41,12 +41,7 @@ struct Watched {
 
 impl Watcher {
     /// Watches all that the verdicts of a problem depend on, as far as it can be built.
-    pub fn add(&mut self, workspace: &Workspace, builder: Option<&Builder>, id: ProblemId) {
-        self.add_as_built(workspace, builder, id, Profile::Judge);
-    }
-
-    /// Like [`Self::add`], for a solution that is built with `profile`.
-    pub(crate) fn add_as_built(
+    pub fn add(
         &mut self,
         workspace: &Workspace,
         builder: Option<&Builder>,

@@ -87,7 +87,7 @@ fn cases() {
         );
     }
 
-    let jobs: String = baek::parallel::workers().to_string();
+    let jobs: String = baek::for_tests::workers().to_string();
     let [ours, plain, parallel] = medians(
         5,
         [

@@ -17,7 +17,7 @@ use anyhow::Result;
 use crate::bundle::{Bundle, Bundler, Options};
 use crate::compile::{Compilation, Compiler, Level, Message};
 use crate::inputs::Inputs;
-use crate::workspace::{Package, ProblemId, Profile, Workspace};
+use crate::workspace::{Package, Profile, Workspace};
 use code::Code;
 use machines::Machine;
 
@@ -189,12 +189,6 @@ impl<'a> Builder<'a> {
             },
         })
     }
-}
-
-/// Takes `submit/ID.rs` away, so that whatever fails next leaves no stale file to send by mistake.
-/// One that is not a bundle is kept under another name.
-pub fn withdraw_submission(workspace: &Workspace, id: ProblemId) -> Result<()> {
-    workspace.withdraw(id).map(drop)
 }
 
 fn is_helper(package: &Package, source: &Path) -> bool {

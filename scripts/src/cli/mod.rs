@@ -3,6 +3,7 @@
 use std::env;
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
+use std::process::ExitCode;
 use std::sync::Once;
 
 use anyhow::{Context, Result};
@@ -58,24 +59,25 @@ enum Command {
 }
 
 /// Runs the command that the process was started with.
-pub fn main() -> Result<Status> {
+pub fn main() -> ExitCode {
     crate::platform::survive_oversized_writes();
-    let status = match Command::try_parse() {
-        Ok(command) => dispatch(command)?,
+    let status: Status = match Command::try_parse() {
+        Ok(command) => dispatch(command).unwrap_or_else(|error| {
+            report::error(&error);
+            Status::Trouble
+        }),
         Err(message) => {
             report::help(&message);
-            if message.use_stderr() {
-                Status::Trouble
-            } else {
-                Status::Success
+            match message.use_stderr() {
+                true => Status::Trouble,
+                false => Status::Success,
             }
         }
     };
-    Ok(if report::has_failed() {
-        Status::Trouble
-    } else {
-        status
-    })
+    match report::has_failed() {
+        true => Status::Trouble.into(),
+        false => status.into(),
+    }
 }
 
 fn dispatch(command: Command) -> Result<Status> {

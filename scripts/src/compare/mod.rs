@@ -30,17 +30,8 @@ pub struct Difference {
     pub printed: Excerpt,
 }
 
-/// Finds the first difference that matters. Numbers may differ by `tolerance`, if there is one.
-pub fn compare<Text: Read + Seek>(
-    expected: Text,
-    printed: Text,
-    tolerance: Option<f64>,
-) -> io::Result<Option<Difference>> {
-    Ok(explain(expected, printed, tolerance)?.map(|(difference, _)| difference))
-}
-
-/// Like [`compare`], and tells what is wrong.
-pub(crate) fn explain<Text: Read + Seek>(
+/// The first difference that matters, and what is wrong there. Numbers may differ by `tolerance`.
+pub fn explain<Text: Read + Seek>(
     expected: Text,
     printed: Text,
     tolerance: Option<f64>,

@@ -4,7 +4,9 @@ use std::io::Cursor;
 use super::*;
 
 fn difference(expected: &str, printed: &str, tolerance: Option<f64>) -> Option<Difference> {
-    compare(Cursor::new(expected), Cursor::new(printed), tolerance).unwrap()
+    explain(Cursor::new(expected), Cursor::new(printed), tolerance)
+        .unwrap()
+        .map(|it| it.0)
 }
 
 fn verdict(expected: &str, printed: &str, tolerance: Option<f64>) -> &'static str {

@@ -110,18 +110,6 @@ pub fn tidy(text: &str) -> String {
     text
 }
 
-/// Writes the input to `path` and the expected output beside it: both, or neither.
-pub fn save(path: &Path, input: &str, expected: Option<&str>) -> Result<()> {
-    refuse_nothing(input, expected)?;
-    files::write_new(path, input)?;
-    let Some(expected) = expected else {
-        return Ok(());
-    };
-    files::write_new(&path.with_extension("out"), expected).inspect_err(|_| {
-        let _ = files::remove(path);
-    })
-}
-
 /// Saves a case under the first name that it can have, and tells where its input is.
 ///
 /// An input that is there already, with no answer, is given this one. So a command that was killed

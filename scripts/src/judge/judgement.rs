@@ -62,8 +62,6 @@ pub enum Reason {
     /// The checker found no fault up to the point where it needed the answer.
     ValidSoFar(Unanswered),
     Broken(Box<Broken>),
-    /// Words that a caller of the library gave.
-    Text(String),
 }
 
 /// Why an input has no answer.

@@ -23,7 +23,6 @@ mod turns;
 mod validator;
 mod verdict;
 
-pub use crate::released::{Outcome, Role, Tested, debug_panic, stress, test};
 pub use case::Judge;
 pub use judgement::Evidence;
 pub use program::{Program, Solution};

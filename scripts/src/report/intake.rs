@@ -8,12 +8,13 @@ use super::text::{count, visible};
 use super::waiting::END_OF_INPUT;
 use super::{BOLD, note, result, warning};
 use crate::draw::Reached;
+use crate::helpers::Role;
 use crate::intake::import::Imported;
 use crate::intake::scaffold::{Change, Started};
 use crate::intake::update::Updated;
 use crate::intake::{Judging, Origin, Task, one_line, problem_link};
 use crate::judge::{Answer, Objection, Unanswered};
-use crate::workspace::{Call, Role, Stray};
+use crate::workspace::{Call, Stray};
 
 /// Tells what `init` made, and what to do next.
 pub fn initialised(root: &Path, kept: &[&str]) {

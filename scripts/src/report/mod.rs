@@ -28,21 +28,17 @@ use crate::workspace::Profile;
 use labels::styled;
 use pane::{Rank, ranked};
 
-pub use crate::released::{explain, ran, report_debug_panic as debug_panic, tested};
 pub use compiler::build;
-pub use hints::checker_needed;
 pub use progress::Bar;
 pub use streams::{note, result};
 pub use verdicts::{Layout, Summary};
 pub use waiting::{fresh_screen, running, watching};
 
-pub(crate) use evidence::explain_verdict;
-pub(crate) use hints::{advise, for_a_shell, panic_behind_wrong_answer};
+pub(crate) use hints::{advise, for_a_shell};
 pub(crate) use pane::open as fit_to_pane;
 pub(crate) use progress::{compiling, erase as end_progress};
 #[cfg(test)]
 pub(crate) use reasons::difference_in_words;
-pub(crate) use reasons::reason_in_words;
 pub(crate) use streams::{has_failed, help, path, relayed, verbatim};
 pub(crate) use verdicts::{ended, results};
 

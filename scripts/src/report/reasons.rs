@@ -24,7 +24,7 @@ pub fn reason_in_words(judgement: &Judgement) -> String {
         (Reason::Ruled { helper, said }, _) if said.is_empty() => {
             format!("{helper} gave no reason")
         }
-        (Reason::Ruled { said, .. } | Reason::Text(said), _) => said.clone(),
+        (Reason::Ruled { said, .. }, _) => said.clone(),
         (Reason::PartialPoints { said }, _) => format!("partial points are not AC: {said}"),
         (Reason::RejectedByExit { helper, exit, said }, _) => match exit {
             Exit::Code(code) => format!("{helper} rejected it, with exit code {code}\n{said}"),

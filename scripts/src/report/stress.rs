@@ -16,8 +16,6 @@ use crate::judge::{Jury, Reason, Verdict};
 use crate::stress::{Conclusion, Finding, Plan, Progress, Saved, Shrunk, Survey, Trial};
 use crate::workspace::{Case, Problem, Workspace};
 
-pub use crate::released::{hunted, missing};
-
 /// Says that a helper is needed, and where to start on it.
 pub(crate) fn needs(workspace: &Workspace, role: Role, starter: &Path) {
     let path = workspace.relative(starter).display();

@@ -27,7 +27,7 @@ use cleanup::Child;
 use limits::Watchdog;
 
 pub(crate) use cleanup::InterruptHook;
-pub use dialogue::{Dialogue, Line, Speaker, converse};
+pub use dialogue::{Line, Speaker, converse};
 pub use limits::{Limits, Stop};
 pub(crate) use relay::relayed;
 pub use scratch::Scratch;
@@ -89,13 +89,6 @@ pub fn with_files(
     machine::unless_at_fault(run, limits)
 }
 
-/// Runs `command` on our own terminal. Someone may be typing, so only its memory is limited.
-pub fn attached(command: Command, limits: Limits) -> Result<Run> {
-    let run = in_foreground(command, limits, 0)?;
-    machine::ensure_output_arrived(&run)?;
-    machine::unless_at_fault(run, limits)
-}
-
 /// Runs `command` where it may read the keyboard, until it is `spare_bytes` too far over its memory.
 fn in_foreground(command: Command, limits: Limits, spare_bytes: u64) -> Result<Run> {
     let caps = Caps {
@@ -111,12 +104,6 @@ fn in_foreground(command: Command, limits: Limits, spare_bytes: u64) -> Result<R
             .is_far_over_memory(process.sample())
             .then_some(Stop::Memory)
     })
-}
-
-/// Runs a trusted program, such as a compiler, without limits.
-pub fn tool(mut command: Command) -> Result<Run> {
-    command.stdin(Stdio::null()).stdout(Stdio::null());
-    in_background(command, None, |_| None)
 }
 
 /// Like [`supervise`], and keeps the standard error.

@@ -118,7 +118,7 @@ impl Batch<'_> {
             let builder = reread.and_then(|()| Builder::new(&workspace));
             // Before the test, so that a save during it is noticed too.
             for &id in &stale {
-                watcher.add_as_built(&workspace, builder.as_ref().ok(), id, self.profile);
+                watcher.add(&workspace, builder.as_ref().ok(), id, self.profile);
             }
             match builder {
                 Ok(builder) => drop(self.test(&builder, &stale)),

@@ -16,7 +16,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-pub use crate::released::{Role, Trial};
 pub use cases::Case;
 pub(crate) use cases::{Call, Listing, TakenNames, as_spelled, pair, sorted_naturally, spelling};
 pub use manifest::Manifest;

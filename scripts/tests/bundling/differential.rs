@@ -3,10 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use baek::build::{Build, Builder};
-use baek::bundle::{Bundler, Differences, Options};
-
-use baek::workspace::{Edition, Profile, Workspace};
+use baek::for_tests::{Build, Builder, Bundler, Differences, Edition, Options, Profile, Workspace};
 
 use crate::instances;
 use crate::sandbox::{Outcome, Sandbox, cargo};

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs;
 use std::process::Command;
 
-use baek::workspace::Edition;
+use baek::for_tests::Edition;
 use rustc_demangle::demangle;
 
 use crate::sandbox::Outcome;

@@ -1,6 +1,6 @@
 //! The judge's limits: the size of the file, its compiler and its firewall.
 
-use baek::bundle::Part;
+use baek::for_tests::Part;
 
 use crate::differential::Case;
 use crate::sandbox::Sandbox;

@@ -2,9 +2,7 @@
 
 use std::fs;
 
-use baek::bundle::{Bundler, Differences, Options};
-use baek::compile::{Compiled, Compiler};
-use baek::workspace::{Profile, Workspace};
+use baek::for_tests::{Bundler, Compiled, Compiler, Differences, Options, Profile, Workspace};
 use walkdir::WalkDir;
 
 use crate::differential::{Case, output_of};

@@ -1,6 +1,6 @@
 //! What cannot be bundled is refused with its crate, its place and a way out.
 
-use baek::bundle::Differences;
+use baek::for_tests::Differences;
 
 use crate::differential::Case;
 use crate::sandbox::Outcome;

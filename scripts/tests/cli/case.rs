@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Write;
 use std::process::Stdio;
 
-use baek::intake::case;
+use baek::for_tests::read_pasted;
 
 use crate::fixtures::snapshot;
 use crate::sandbox::{Outcome, Sandbox};
@@ -75,9 +75,9 @@ fn a_refused_case_changes_nothing() {
 
 #[test]
 fn a_line_that_a_terminal_has_cut_is_refused() {
-    assert_eq!(case::read_pasted(&b"1 2"[..]).unwrap(), "1 2\n");
+    assert_eq!(read_pasted(&b"1 2"[..]).unwrap(), "1 2\n");
     let cut = "7".repeat(4095) + "\n";
-    assert_eq!(case::read_pasted(cut.as_bytes()).is_err(), cfg!(unix));
+    assert_eq!(read_pasted(cut.as_bytes()).is_err(), cfg!(unix));
 }
 
 #[test]

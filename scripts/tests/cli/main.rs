@@ -31,7 +31,6 @@ mod pane;
 mod places;
 mod problems;
 mod readers;
-mod released;
 mod sandbox;
 mod shrinking;
 mod spellings;

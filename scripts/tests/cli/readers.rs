@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use baek::intake::{self, scaffold};
-use baek::workspace::Workspace;
+use baek::for_tests::{Workspace, parse_task, start};
 use fastrand::Rng;
 use serde_json::json;
 
@@ -49,11 +48,11 @@ fn check(mut file: impl FnMut(&mut Rng) -> Vec<u8>) {
     let mut random = Rng::with_seed(6);
     let mut accepted = 0;
     for _ in 0..ROUNDS {
-        let Ok(task) = intake::parse_task(&file(&mut random)) else {
+        let Ok(task) = parse_task(&file(&mut random)) else {
             continue;
         };
         accepted += 1;
-        scaffold::start(&workspace, &task).unwrap();
+        start(&workspace, &task).unwrap();
         let problem = workspace.problem(task.id).unwrap();
         assert!(task.title.is_none() || problem.title == task.title);
         syn::parse_file(&std::fs::read_to_string(&problem.solution).unwrap()).unwrap();
@@ -138,10 +137,7 @@ fn every_prefix_of_a_file_is_refused() {
     let json = message().to_string();
     for (file, end) in [(&html, html.rfind("</body>").unwrap()), (&json, json.len())] {
         for length in 0..end {
-            assert!(
-                intake::parse_task(&file.as_bytes()[..length]).is_err(),
-                "{length}"
-            );
+            assert!(parse_task(&file.as_bytes()[..length]).is_err(), "{length}");
         }
     }
 }
@@ -160,7 +156,7 @@ fn deep_nesting_and_great_numbers_are_refused() {
         ("[".repeat(100_000), "JSON"),
         (format!("{{\"batch\":{}", "[".repeat(100_000)), "JSON"),
     ] {
-        let message = intake::parse_task(file.as_bytes()).unwrap_err().to_string();
+        let message = parse_task(file.as_bytes()).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
     }
 }

@@ -10,7 +10,7 @@ use crate::helpers::{Helpers, Role};
 use crate::intake::folder::{self, Contents};
 use crate::intake::text::same_but_for_blanks;
 use crate::intake::{Judging, Origin, Sample, Task};
-use crate::workspace::{self, Problem, Workspace, as_spelled};
+use crate::workspace::{Problem, Workspace, as_spelled};
 
 /// What became of a task's samples. Paths are relative to the workspace.
 #[derive(Debug, Clone)]
@@ -22,7 +22,7 @@ pub struct Stored {
     /// A file that is named like one more sample, which may be the user's own and so stays.
     pub leftover: Option<PathBuf>,
     /// The helper that has to be written before the problem can be judged, and the note about it.
-    pub wanted: Option<(workspace::Role, PathBuf)>,
+    pub wanted: Option<(Role, PathBuf)>,
 }
 
 pub fn store(workspace: &Workspace, problem: &Problem, task: &Task) -> Result<Stored> {
@@ -33,14 +33,13 @@ pub fn store(workspace: &Workspace, problem: &Problem, task: &Task) -> Result<St
         Judging::Interactive if is_missing(Role::Interactor) => {
             remove_transcripts(folder, &task.samples)?;
             Some((
-                workspace::Role::Interactor,
+                Role::Interactor,
                 include_str!("../templates/interactor.todo"),
             ))
         }
-        Judging::Checker if is_missing(Role::Checker) && problem.tolerance.is_none() => Some((
-            workspace::Role::Checker,
-            include_str!("../templates/checker.todo"),
-        )),
+        Judging::Checker if is_missing(Role::Checker) && problem.tolerance.is_none() => {
+            Some((Role::Checker, include_str!("../templates/checker.todo")))
+        }
         _ => None,
     };
 
