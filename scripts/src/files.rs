@@ -10,8 +10,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use tempfile::NamedTempFile;
 
-pub use crate::digest::digest;
-
 /// The most that a source file, a manifest or a saved page may hold.
 pub const TEXT_LIMIT_BYTES: u64 = 16 << 20;
 

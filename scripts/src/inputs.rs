@@ -17,7 +17,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::digest::{key, stamp};
+use crate::cache::digest::{key, stamp};
 use crate::files;
 
 /// One thing on the machine that a result can depend on.

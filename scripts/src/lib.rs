@@ -6,13 +6,10 @@
 mod advice;
 mod build;
 mod bundle;
-mod carried;
+mod cache;
 mod cli;
 mod compare;
-mod compile;
 mod corpus;
-mod depfile;
-mod digest;
 mod draw;
 mod files;
 mod helpers;
@@ -33,9 +30,8 @@ pub use cli::main;
 /// What this package's own tests call with no process between.
 #[doc(hidden)]
 pub mod for_tests {
-    pub use crate::build::{Build, Builder};
+    pub use crate::build::{Build, Builder, Compiled, Compiler};
     pub use crate::bundle::{Bundler, Differences, Options, Part};
-    pub use crate::compile::{Compiled, Compiler};
     pub use crate::intake::case::read_pasted;
     pub use crate::intake::parse_task;
     pub use crate::intake::scaffold::start;

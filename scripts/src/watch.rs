@@ -9,11 +9,11 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::build::Builder;
-use crate::compile::Compiler;
+use crate::build::{Builder, Compiler};
+use crate::cache::digest;
 use crate::inputs::{self, Inputs};
+use crate::judge;
 use crate::workspace::{ProblemId, Profile, Workspace};
-use crate::{digest, judge};
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(100);
 /// A save is over when nothing has changed for this long.

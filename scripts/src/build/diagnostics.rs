@@ -8,9 +8,8 @@ use std::fmt::Write;
 use unicode_width::UnicodeWidthStr;
 
 use super::places::{Place, Places};
-use super::{blamed_part, part_at};
+use super::{Mark, Message, Span, blamed_part, part_at};
 use crate::bundle::Owner;
-use crate::compile::{Mark, Message, Span};
 use crate::files;
 
 /// How much is quoted of an error that spans lines, such as one in a macro's call.

@@ -7,9 +7,8 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{Attempt, Build, Builder, Machine, blamed_part};
+use super::{Attempt, Build, Builder, Level, Machine, Message, blamed_part};
 use crate::bundle::{Dropped, Options};
-use crate::compile::{Level, Message};
 use crate::workspace::{JUDGE_TARGET, Package};
 
 /// The errors about a name that is not there: an import, a path, a type, a value or a pattern.

@@ -6,9 +6,8 @@ use std::path::Path;
 use toml_edit::{Item, Key};
 
 use super::code::Code;
-use super::{blamed_part, part_at, testkit};
+use super::{Cause, Message, blamed_part, part_at, testkit};
 use crate::bundle::Bundle;
-use crate::compile::{Cause, Message};
 use crate::workspace::{Manifest, Package, Workspace};
 
 const PRINTING: &str = "a type that is not `Writable`, such as a big or a modular integer, is printed \

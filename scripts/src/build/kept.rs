@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::unfold::unfolded;
-use super::{Build, Builder};
-use crate::compile::{FILE_NAME, Purpose, SourceFile, Symbols};
+use super::{Build, Builder, FILE_NAME, Purpose, SourceFile, Symbols};
 use crate::files;
 use crate::workspace::{Problem, Profile};
 

@@ -1,13 +1,20 @@
 //! The one path from a program's source to an executable: bundle it, then compile the bundle.
 
+pub(crate) mod carried;
 mod code;
+mod compiler;
+mod cpp;
 mod diagnostics;
 mod fallback;
 mod hints;
 mod kept;
 mod machines;
+mod messages;
 mod places;
+mod programs;
+mod symbols;
 mod testkit;
+mod toolchain;
 mod unfold;
 
 use std::path::{Path, PathBuf};
@@ -15,14 +22,19 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::bundle::{Bundle, Bundler, Options};
-use crate::compile::{Compilation, Compiler, Level, Message};
 use crate::inputs::Inputs;
 use crate::workspace::{Package, Profile, Workspace};
 use code::Code;
+use compiler::Compilation;
 use machines::Machine;
+use messages::{Cause, Level, Mark, Message, Span};
 
+pub use compiler::{Compiled, Compiler};
+pub(crate) use cpp::CppOptions;
 pub(crate) use machines::Submission;
+pub(crate) use messages::FILE_NAME;
 pub(crate) use places::{BEFORE_FRAME, Places};
+pub(crate) use symbols::{Purpose, SourceFile, Symbols};
 
 /// Builds the programs of one workspace. Threads may share it.
 #[derive(Debug)]

@@ -6,9 +6,8 @@ use std::sync::OnceLock;
 
 use unicode_width::UnicodeWidthChar;
 
-use super::{Builder, part_at};
+use super::{Builder, FILE_NAME, part_at};
 use crate::bundle::{self, Bundle, Bundler, Options, Owner, Position, SourceMap};
-use crate::compile::FILE_NAME;
 use crate::workspace::{Package, Profile, Workspace};
 
 /// What a backtrace has before the place of a frame.

@@ -4,8 +4,8 @@
 use std::path::{Path, PathBuf};
 
 use super::places::{Place, Places};
+use super::{FILE_NAME, SourceFile};
 use crate::bundle::Token;
-use crate::compile::{FILE_NAME, SourceFile};
 
 /// The files of the bundle of `places`, which is made of `source`. The crate's root comes first.
 pub fn unfolded(places: &Places, source: &Path) -> Vec<SourceFile> {

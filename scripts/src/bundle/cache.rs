@@ -3,7 +3,7 @@
 use std::hash::Hash;
 use std::path::PathBuf;
 
-use crate::digest::key;
+use crate::cache::digest::key;
 use crate::workspace::Workspace;
 
 pub use crate::inputs::{Inputs, remembered};

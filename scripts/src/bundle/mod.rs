@@ -36,7 +36,7 @@ use self::print::{Printer, firewall};
 use self::reach::names::Names;
 use self::resolve::{Crate, Graph};
 use self::source_map::Mapper;
-use crate::digest;
+use crate::cache::digest;
 use crate::workspace::{Edition, Package, Profile, Workspace};
 
 /// Assumed: the judge's compiler is at least this new.

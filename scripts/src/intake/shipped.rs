@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use toml_edit::{DocumentMut, Item};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::carried::{COMMON, TESTKIT};
+use crate::build::carried::{COMMON, TESTKIT};
 use crate::files;
 
 /// Where a workspace keeps its [`Record`].

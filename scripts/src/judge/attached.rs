@@ -14,8 +14,7 @@ use same_file::Handle;
 use super::program::{BACKTRACE_BYTES, Program, Solution, backtrace_after};
 use super::run_error::panic_place;
 use super::{Judge, Judgement, RunError};
-use crate::build::{Builder, Places};
-use crate::compile::Purpose;
+use crate::build::{Builder, Places, Purpose};
 use crate::run::{self, Limits, Run, Scratch};
 use crate::workspace::{Problem, Profile};
 

@@ -10,11 +10,13 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::turns::beside_others;
-use crate::build::{Build, Builder, Places};
-use crate::compile::{Compiled, CppOptions, FILE_NAME, Purpose, SourceFile, Symbols};
+use crate::build::{
+    Build, Builder, Compiled, CppOptions, FILE_NAME, Places, Purpose, SourceFile, Symbols,
+};
+use crate::cache::digest;
+use crate::inputs;
 use crate::run::{self, Limits, Run, Scratch};
 use crate::workspace::{Package, Problem, Profile};
-use crate::{digest, inputs};
 
 /// The most memory that printing a backtrace is expected to take.
 pub(crate) const BACKTRACE_BYTES: u64 = 512 << 20;

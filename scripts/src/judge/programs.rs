@@ -9,8 +9,7 @@ use anyhow::Result;
 
 use super::turns::beside_others;
 use super::{Broken, Fault, Program, Solution};
-use crate::build::Builder;
-use crate::compile::CppOptions;
+use crate::build::{Builder, CppOptions};
 use crate::draw::{Model, Undrawable};
 use crate::helpers::{Helper, Helpers, Language, Origin, Role};
 use crate::inputs::Inputs;

@@ -9,8 +9,8 @@ use anyhow::{Result, bail};
 use super::{
     Broken, FailedRun, Fault, Input, Judgement, Jury, RunError, Unanswered, Variant, Verdict,
 };
+use crate::cache::digest;
 use crate::compare::{Author, tidy};
-use crate::digest;
 use crate::helpers::{Helper, Origin, Role};
 use crate::inputs::{Inputs, remembered};
 use crate::parallel::lock;

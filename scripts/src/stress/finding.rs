@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::reduce::{self, Shrunk};
 use super::save::CaseFiles;
 use super::{Failure, Progress, Request, Trial};
-use crate::digest;
+use crate::cache::digest;
 use crate::helpers::{Helper, Origin, Role};
 use crate::judge::{Broken, Judge, Judgement, Jury, Reason, Verdict};
 use crate::run::InterruptHook;

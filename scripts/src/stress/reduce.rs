@@ -12,9 +12,10 @@ use super::budget::Budget;
 use super::schedule::Plan;
 use super::shrink::{self, EdgeSites, Played, Subject, Tape, TiedSizes};
 use super::{Failure, Progress, Request, Trial};
+use crate::cache::digest;
 use crate::helpers::{Helper, Role};
 use crate::judge::{Input, Judge, Judgement, Reason, RunError, Verdict};
-use crate::{digest, parallel};
+use crate::parallel;
 
 /// How many more inputs the generators that keep no tape are asked for.
 const RESAMPLES: usize = 500;

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::time::Duration;
 
-use crate::digest;
+use crate::cache::digest;
 use crate::judge::Judgement;
 use crate::workspace::Call;
 

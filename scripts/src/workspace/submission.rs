@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::{ProblemId, Workspace};
+use crate::cache::digest::digest;
 use crate::files;
 
 /// A file that was in a bundle's place.
@@ -75,9 +76,7 @@ impl Workspace {
 
     /// An empty file that exists once `bundle` has been written anywhere.
     fn written_marker(&self, bundle: &[u8]) -> PathBuf {
-        self.cache_dir()
-            .join("written")
-            .join(files::digest([bundle]))
+        self.cache_dir().join("written").join(digest([bundle]))
     }
 }
 

@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 use self::probe::{Probe, complaint};
 use self::scripts::Scripts;
 use super::cache::{self, Inputs};
-use crate::files;
+use crate::cache::digest::digest;
 use crate::workspace::{Edition, Package, Workspace};
 
 /// A crate's place in its [`Graph`].
@@ -120,11 +120,11 @@ impl Graph {
         let Some(manifest) = manifest::of(workspace, package)? else {
             return Ok(Default::default());
         };
-        let key = files::digest([&manifest]);
+        let key = digest([&manifest]);
         inputs.watch_stamp(&workspace.root.join("Cargo.lock"));
         let lock = lock_file(workspace);
         // Adding a problem changes the lock file too, but only in entries that have no source.
-        let pinned = files::digest(
+        let pinned = digest(
             lock.split("[[package]]")
                 .filter(|entry| entry.contains("source = "))
                 .map(str::trim),

@@ -13,9 +13,10 @@ use serde::{Deserialize, Serialize};
 use super::probe::{Probe, complaint};
 use super::{Crate, CrateId};
 use crate::bundle::cache::Inputs;
+use crate::cache::depfile;
+use crate::inputs;
 use crate::run::Reply;
 use crate::workspace::{JUDGE_TARGET, Workspace};
-use crate::{depfile, inputs};
 
 /// The libraries that have a build script, and all that it takes to ask Cargo about them.
 #[derive(Debug, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Played, Subject, Tape};
-use crate::digest;
+use crate::cache::digest;
 
 /// The budget is spent.
 pub(super) struct OutOfTime;

@@ -11,9 +11,10 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use crate::cache::digest;
 use crate::inputs::{Inputs, remembered};
+use crate::run;
 use crate::workspace::{JUDGE_TARGET, Workspace};
-use crate::{digest, run};
 
 /// One installed compiler. Any two differ in their hash, even if they are of one version.
 #[derive(Debug, Hash, Serialize, Deserialize)]

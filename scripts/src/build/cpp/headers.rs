@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use crate::depfile;
+use crate::cache::depfile;
 use crate::inputs::Inputs;
 use crate::run::Reply;
 

@@ -1,14 +1,4 @@
-//! The third stage: compiles one file with the judge's command, at most once.
-
-mod cache;
-mod cpp;
-mod cross;
-mod headers;
-mod messages;
-mod precompiled;
-mod symbols;
-mod testkit;
-mod toolchain;
+//! Compiles one file with the judge's command, at most once.
 
 use std::env::{self, consts::EXE_SUFFIX};
 use std::hash::Hash;
@@ -17,21 +7,17 @@ use std::process::Command;
 
 use anyhow::{Result, bail, ensure};
 
-use crate::digest;
+use super::messages::{self, FILE_NAME, Message};
+use super::programs::Cache;
+use super::toolchain::Toolchain;
+use crate::cache::digest;
 use crate::inputs::Inputs;
 use crate::platform;
 use crate::run::{self, Scratch};
-use crate::workspace::{Allowance, Edition, Workspace};
-use cache::Cache;
-use toolchain::Toolchain;
-
-pub use crate::workspace::Profile;
-pub(crate) use cpp::CppOptions;
-pub(crate) use messages::{Cause, FILE_NAME, Level, Mark, Message, Span};
-pub(crate) use symbols::{Purpose, SourceFile, Symbols};
+use crate::workspace::{Allowance, Edition, Profile, Workspace};
 
 /// A compiler that fails with less room than this on the disk may have run out of it.
-const ROOM_TO_COMPILE_BYTES: usize = 16 << 20;
+pub(super) const ROOM_TO_COMPILE_BYTES: usize = 16 << 20;
 /// How compilers and linkers say that the machine is at fault.
 const MACHINE_FAULTS: [&str; 9] = [
     "No space left on device",
@@ -63,7 +49,7 @@ pub(crate) struct Compilation {
 }
 
 impl Compilation {
-    fn diagnostics(&self) -> String {
+    pub(super) fn diagnostics(&self) -> String {
         self.messages
             .iter()
             .map(|message| message.text.as_str())
@@ -83,13 +69,13 @@ impl From<Compilation> for Compiled {
 /// The compiler that stands in for the judge's.
 #[derive(Debug)]
 pub struct Compiler {
-    toolchain: Toolchain,
-    cache: Cache,
-    scratch_home: PathBuf,
-    headers_home: PathBuf,
-    allowance: Allowance,
+    pub(super) toolchain: Toolchain,
+    pub(super) cache: Cache,
+    pub(super) scratch_home: PathBuf,
+    pub(super) headers_home: PathBuf,
+    pub(super) allowance: Allowance,
     /// Whether the workspace's settings name it.
-    is_chosen: bool,
+    pub(super) is_chosen: bool,
     /// What `rustc --version` prints, such as `rustc 1.63.0 (4b91a6ea7 2022-08-08)`.
     pub version: String,
 }
@@ -132,7 +118,7 @@ impl Compiler {
     }
 
     /// Compiles `source` with `command`, in a folder where `provide` has put `libraries`.
-    fn compile_beside(
+    pub(super) fn compile_beside(
         &self,
         source: &str,
         command: impl Fn() -> Command,
@@ -167,14 +153,14 @@ impl Compiler {
     }
 
     /// The judge's command, with what this machine needs to give a program the judge's stack.
-    fn rustc(&self, edition: Edition, profile: Profile) -> Command {
+    pub(super) fn rustc(&self, edition: Edition, profile: Profile) -> Command {
         let mut command = self.judges_command(edition, profile);
         let stack = platform::stack_link_flag(self.toolchain.host());
         command.args(stack.map(|flag| format!("-Clink-arg={flag}")));
         command
     }
 
-    fn judges_command(&self, edition: Edition, profile: Profile) -> Command {
+    pub(super) fn judges_command(&self, edition: Edition, profile: Profile) -> Command {
         let mut command = Command::new(&self.toolchain.rustc);
         command.args(["--edition", &edition.to_string(), "-O"]);
         command.args(["-o", &executable_name(), FILE_NAME, "--error-format=json"]);
@@ -185,7 +171,7 @@ impl Compiler {
     }
 
     /// Runs a compiler that writes its program, and any temporary file, into `scratch`.
-    fn run(&self, mut command: Command, scratch: &Scratch) -> Result<Compilation> {
+    pub(super) fn run(&self, mut command: Command, scratch: &Scratch) -> Result<Compilation> {
         let name = command.get_program().display().to_string();
         command
             .current_dir(scratch.path())
@@ -221,7 +207,7 @@ impl Compiler {
 }
 
 /// The judge has no `RUSTC_` variables. `RUSTC_BOOTSTRAP` would let unstable features through.
-fn without_settings(mut rustc: Command) -> Command {
+pub(super) fn without_settings(mut rustc: Command) -> Command {
     for (name, _) in env::vars_os() {
         if name.as_encoded_bytes().starts_with(b"RUSTC_") {
             rustc.env_remove(name);
@@ -230,12 +216,12 @@ fn without_settings(mut rustc: Command) -> Command {
     rustc
 }
 
-fn executable_name() -> String {
+pub(super) fn executable_name() -> String {
     format!("Main{EXE_SUFFIX}")
 }
 
 /// The name in the cache of what `command` makes for `job` from `inputs`.
-fn key_of(command: &Command, job: &impl Hash, inputs: &Inputs) -> String {
+pub(super) fn key_of(command: &Command, job: &impl Hash, inputs: &Inputs) -> String {
     let arguments: Vec<_> = command.get_args().collect();
     digest::key(&(command.get_program(), arguments, job, inputs))
 }
@@ -243,7 +229,7 @@ fn key_of(command: &Command, job: &impl Hash, inputs: &Inputs) -> String {
 /// The variables that `env!("NAME")` and `option_env!("NAME")` would compile into `source`.
 ///
 /// This searches the text, since it must be quick, and a variable too many does no harm.
-fn variables_read_by(source: &str) -> Inputs {
+pub(super) fn variables_read_by(source: &str) -> Inputs {
     let mut inputs = Inputs::default();
     let calls = source.split("env!").skip(1);
     for name in calls.filter_map(|call| call.split('"').nth(1)) {

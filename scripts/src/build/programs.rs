@@ -11,7 +11,7 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 
-use super::{Compilation, executable_name};
+use super::compiler::{Compilation, executable_name};
 use crate::files;
 use crate::workspace::Workspace;
 

@@ -6,11 +6,12 @@
 use std::fs::{self, File};
 use std::path::PathBuf;
 
-use super::cpp::Job;
-use super::{Compiler, executable_name};
+use super::Job;
+use crate::build::compiler::{Compiler, executable_name};
+use crate::cache::digest;
+use crate::files;
 use crate::inputs::{Inputs, remembered};
 use crate::run::Scratch;
-use crate::{digest, files};
 
 const HEADERS: [&str; 2] = ["testlib.h", "bits/stdc++.h"];
 

@@ -8,7 +8,8 @@ use std::process::Command;
 use anyhow::{Context, Result, bail};
 use walkdir::WalkDir;
 
-use super::{Compiler, FILE_NAME, executable_name, key_of, variables_read_by, without_settings};
+use super::compiler::{Compiler, executable_name, key_of, variables_read_by, without_settings};
+use super::messages::FILE_NAME;
 use crate::files;
 use crate::run::Scratch;
 use crate::workspace::{Edition, Profile};

@@ -1,5 +1,8 @@
 //! Compiles helper programs that are written in C++ or C.
 
+mod headers;
+mod precompiled;
+
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -7,11 +10,12 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 
+use super::compiler::{Compiled, Compiler, ROOM_TO_COMPILE_BYTES, executable_name, key_of};
 use super::toolchain::{on_path, output_of};
-use super::{Compiled, Compiler, ROOM_TO_COMPILE_BYTES, executable_name, headers, key_of};
+use crate::cache::digest;
 use crate::inputs::{Inputs, remembered};
 use crate::run::{self, Scratch};
-use crate::{digest, files, platform};
+use crate::{files, platform};
 
 /// The judge defines the first two. Without the third, testlib demands CRLF on Windows.
 const MACROS: [&str; 3] = ["-DONLINE_JUDGE", "-DBOJ", "-DFOR_LINUX"];
@@ -38,7 +42,7 @@ pub(crate) struct CppOptions {
 
 /// One file, and the compiler for it.
 #[derive(Hash)]
-pub(super) struct Job<'a> {
+struct Job<'a> {
     pub source: &'a Path,
     options: &'a CppOptions,
     pub compiler: PathBuf,
