@@ -1,5 +1,6 @@
 //! Lists a problem's helper programs: the user's own in `testcases/ID`, and then the corpus's.
 
+mod allowance;
 mod folder;
 mod role;
 

@@ -33,11 +33,20 @@ pub fn complete(workspace: &Workspace, mut task: Task) -> (Task, Option<CorpusGa
     let mut known = Task::numbered(task.id);
     known.set_limits(metadata.time_limit_ms, metadata.memory_limit_mb);
     task.title = task.title.or(metadata.title.filter(|_| is_unset("title")));
-    task.time_limit_ms =
-        (task.time_limit_ms).or(known.time_limit_ms.filter(|_| is_unset("time-limit-ms")));
-    task.memory_limit_mb = (task.memory_limit_mb).or(known
-        .memory_limit_mb
-        .filter(|_| is_unset("memory-limit-mb")));
+    for (key, limit, known) in [
+        (
+            "time-limit-ms",
+            &mut task.limits.time_ms,
+            known.limits.time_ms,
+        ),
+        (
+            "memory-limit-mb",
+            &mut task.limits.memory_mb,
+            known.limits.memory_mb,
+        ),
+    ] {
+        limit.general = limit.general.or(known.general.filter(|_| is_unset(key)));
+    }
     if metadata.is_special_judge && task.judging == Judging::Exact {
         task.judging = Judging::Checker;
     }

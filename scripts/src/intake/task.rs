@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 
 use super::one_line;
-use crate::workspace::ProblemId;
+use crate::workspace::{MOST_MEMORY_MB, MOST_TIME_MS, ProblemId, Stated, StatedLimits};
 
 const HOST: &str = "acmicpc.net";
 
@@ -19,10 +19,8 @@ pub struct Task {
     pub origin: Origin,
     /// As the judge spells it; it may hold any character.
     pub title: Option<String>,
-    /// `None` if the source gives no usable one.
-    pub time_limit_ms: Option<u32>,
-    /// `None` if the source gives no usable one.
-    pub memory_limit_mb: Option<u32>,
+    /// Those that the source gives.
+    pub limits: StatedLimits,
     /// In the page's order. An interactive problem's are transcripts.
     pub samples: Vec<Sample>,
     /// How an output is judged.
@@ -71,28 +69,17 @@ impl Task {
             id,
             origin: Origin::Number,
             title: None,
-            time_limit_ms: None,
-            memory_limit_mb: None,
+            limits: StatedLimits::default(),
             samples: Vec::new(),
             judging: Judging::Exact,
             caveats: Vec::new(),
         }
     }
 
-    /// Takes the limits that a manifest can hold, and notes those that it cannot.
+    /// Takes the limits that a manifest can hold.
     pub(super) fn set_limits(&mut self, time_ms: Option<f64>, memory_mb: Option<f64>) {
-        let mut whole = |key: &str, value: Option<f64>, most: u64| {
-            let value = value.map(f64::round);
-            let usable = value.filter(|value| (1.0..=most as f64).contains(value));
-            if usable.is_none() {
-                self.caveats.push(format!(
-                    "no usable `{key}` is given; set it in the manifest, or the default applies"
-                ));
-            }
-            usable.map(|value| value as u32)
-        };
-        self.time_limit_ms = whole("time-limit-ms", time_ms, 3_600_000);
-        self.memory_limit_mb = whole("memory-limit-mb", memory_mb, 1 << 20);
+        self.limits.time_ms.general = Stated::usable(time_ms, MOST_TIME_MS);
+        self.limits.memory_mb.general = Stated::usable(memory_mb, MOST_MEMORY_MB);
     }
 }
 

@@ -131,12 +131,11 @@ impl Jury<'_> {
     /// where the solution got `judgement`. With no reference, there is nothing to tell by.
     pub(super) fn require_within_limits(&self, input: &Input, judgement: &Judgement) -> Result<()> {
         let is_within = |solved: &Solved| {
+            let (time, memory_bytes) = solved.reference.language.allowance(self.problem.stated);
             let is_as_slow = judgement.verdict == Verdict::TimeLimit
                 && judgement.stopped.is_none()
                 && solved.cpu.mul_f64(CLEARLY_SLOWER) > judgement.usage.cpu;
-            solved.cpu <= self.problem.time_limit
-                && solved.resident_bytes <= self.problem.memory_limit_mb << 20
-                && !is_as_slow
+            solved.cpu <= time && solved.memory_bytes <= memory_bytes && !is_as_slow
         };
         let mut has_reference = !input.skipped.is_empty();
         for reference in self.references(input) {

@@ -49,7 +49,7 @@ pub struct Solved {
     pub reference: Helper,
     pub file: PathBuf,
     pub cpu: Duration,
-    pub resident_bytes: u64,
+    pub memory_bytes: u64,
 }
 
 /// What the stored cases showed of a reference that passes them.
@@ -227,7 +227,7 @@ impl Jury<'_> {
                     tidy(&printed, Author::Person, scratch.join("baek-clean"))?,
                     target,
                 )?;
-                Ok(Ok((run.usage.cpu, run.usage.resident_bytes)))
+                Ok(Ok((run.usage.cpu, run.usage.memory_bytes())))
             };
             let (file, usage);
             if input.cache_name().is_some() {
@@ -247,11 +247,11 @@ impl Jury<'_> {
                 file = input.scratch.join(&name);
                 usage = run(&file)?;
             }
-            Ok(usage.map(|(cpu, resident_bytes)| Solved {
+            Ok(usage.map(|(cpu, memory_bytes)| Solved {
                 reference: reference.clone(),
                 file,
                 cpu,
-                resident_bytes,
+                memory_bytes,
             }))
         })
     }

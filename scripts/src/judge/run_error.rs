@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Verdict;
 use crate::platform::Exit;
 use crate::run::{Limits, Run, Stop};
+use crate::workspace::BOJ;
 
 /// What Rust, C++ and Python print when a table or a recursion is larger than they allow.
 const EXHAUSTION: [&str; 6] = [
@@ -23,6 +24,8 @@ const EXHAUSTION: [&str; 6] = [
 pub enum RunError {
     OverMemory {
         limit_bytes: u64,
+        /// How much it touched, if that alone would have fitted.
+        touched_bytes: Option<u64>,
     },
     AllocationFailed,
     StackOverflow,
@@ -66,8 +69,11 @@ impl RunError {
     /// Causes come before their effects: filling memory takes time, and ends in a crash.
     pub fn of(run: &Run, limits: Limits) -> Option<Self> {
         let has_crashed = matches!(run.exit, Exit::Crash(_)) && run.stopped.is_none();
+        let touched = run.usage.resident_bytes;
+        let would_fit = BOJ.baseline_bytes + touched <= limits.memory_bytes;
         let over_memory = Self::OverMemory {
             limit_bytes: limits.memory_bytes,
+            touched_bytes: would_fit.then_some(touched),
         };
         Some(
             if run.stopped == Some(Stop::Memory) || limits.is_far_over_memory(run.usage) {
@@ -80,7 +86,7 @@ impl RunError {
                 Self::OverOutput {
                     limit_bytes: limits.output_bytes,
                 }
-            } else if run.usage.resident_bytes > limits.memory_bytes {
+            } else if run.usage.memory_bytes() > limits.memory_bytes {
                 over_memory
             } else if run.stopped == Some(Stop::Idle) {
                 Self::Idle { limit: limits.idle }

@@ -14,9 +14,12 @@ use libc::{c_int, c_long, pid_t};
 
 use super::Usage;
 
+/// What an empty Rust program maps beside its shared libraries: code, a first heap and a stack.
+const EMPTY_PROGRAM_BYTES: u64 = 740 << 10;
+
 /// Has the process ask to be traced. Where tracing is refused, it runs all the same.
 pub fn prepare_to_measure(command: &mut Command) {
-    // Otherwise glibc maps 128 MB of inaccessible space for each thread, which blurs `VmPeak`.
+    // Otherwise glibc sets 64 MB aside for each thread. The judge is not known to count that.
     command.env("MALLOC_ARENA_MAX", "1");
     // SAFETY: between fork and exec the closure only makes a system call, which passes no memory.
     unsafe {
@@ -61,15 +64,28 @@ pub fn resume(
 
 /// What a live process has used.
 pub fn sample(pid: pid_t) -> Option<Usage> {
-    let status = status_of(pid)?;
+    let status = proc_file(pid, "status")?;
     let bytes = |key: &str| bytes_in(&status, key);
-    // The kernel keeps a peak only for the whole address space; the code in it stays the same.
-    let code = bytes("VmSize:")?.saturating_sub(bytes("VmData:")? + bytes("VmStk:")?);
+    let empty = library_bytes(pid)? + EMPTY_PROGRAM_BYTES;
     Some(Usage {
         cpu: cpu_time(pid).unwrap_or_default(),
         resident_bytes: bytes("VmHWM:")?,
-        reserved_bytes: bytes("VmPeak:")?.saturating_sub(code),
+        reserved_bytes: Some(bytes("VmPeak:")?.saturating_sub(empty)),
     })
+}
+
+/// The address space of its shared libraries, whose size differs from machine to machine.
+fn library_bytes(pid: pid_t) -> Option<u64> {
+    let size = |mapping: &str| -> Option<u64> {
+        let (start, end) = mapping.split(' ').next()?.split_once('-')?;
+        Some(u64::from_str_radix(end, 16).ok()? - u64::from_str_radix(start, 16).ok()?)
+    };
+    let is_library = |mapping: &&str| {
+        let file = mapping.rsplit_once('/');
+        file.is_some_and(|(_, name)| name.contains(".so"))
+    };
+    let maps = proc_file(pid, "maps").filter(|maps| !maps.is_empty())?;
+    maps.lines().filter(is_library).map(size).sum()
 }
 
 fn cpu_time(pid: pid_t) -> Option<Duration> {
@@ -101,15 +117,15 @@ pub fn resident_peak(total: &libc::rusage, last_sample: Option<Usage>) -> u64 {
 pub fn group_resident_bytes(leader: pid_t) -> u64 {
     // SAFETY: the call takes a number, and touches none of our memory.
     let members = every_process().filter(|&pid| unsafe { libc::getpgid(pid) } == leader);
-    let status = members.filter_map(status_of);
+    let status = members.filter_map(|pid| proc_file(pid, "status"));
     status
         .filter_map(|status| bytes_in(&status, "VmRSS:"))
         .sum()
 }
 
-fn status_of(pid: pid_t) -> Option<String> {
-    let status = fs::read(format!("/proc/{pid}/status")).ok()?;
-    Some(String::from_utf8_lossy(&status).into_owned())
+fn proc_file(pid: pid_t, name: &str) -> Option<String> {
+    let text = fs::read(format!("/proc/{pid}/{name}")).ok()?;
+    Some(String::from_utf8_lossy(&text).into_owned())
 }
 
 fn bytes_in(status: &str, key: &str) -> Option<u64> {

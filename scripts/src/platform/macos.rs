@@ -55,7 +55,7 @@ pub fn sample(pid: pid_t) -> Option<Usage> {
     Some(Usage {
         cpu: ticks * timebase.numerator / timebase.denominator,
         resident_bytes: info.pti_resident_size,
-        reserved_bytes: 0,
+        reserved_bytes: None,
     })
 }
 

@@ -63,8 +63,9 @@ pub struct Usage {
     pub cpu: Duration,
     /// The peak of the memory that it touched.
     pub resident_bytes: u64,
-    /// The peak of the memory that it reserved, touched or not. Zero outside Linux.
-    pub reserved_bytes: u64,
+    /// The peak of the memory that it reserved, touched or not, beyond what an empty Rust program
+    /// does. `None` where the system does not tell.
+    pub reserved_bytes: Option<u64>,
 }
 
 impl Usage {

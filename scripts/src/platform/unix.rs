@@ -126,10 +126,13 @@ impl Process {
             .last_sample
             .lock()
             .unwrap_or_else(PoisonError::into_inner);
+        let resident_bytes = system::resident_peak(&total, sample);
+        // Where tracing is refused, the last sample may have come before the peak.
+        let saw_peak = |sample: &Usage| resident_bytes <= sample.resident_bytes * 2;
         let usage = Usage {
             cpu: duration(total.ru_utime) + duration(total.ru_stime),
-            resident_bytes: system::resident_peak(&total, sample),
-            ..sample.unwrap_or_default()
+            resident_bytes,
+            reserved_bytes: sample.filter(saw_peak).and_then(|it| it.reserved_bytes),
         };
         Ok((exit, usage))
     }

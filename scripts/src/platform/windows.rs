@@ -94,7 +94,8 @@ impl Process {
         *peak = peak.max(Usage {
             cpu: Duration::from_nanos(ticks * TICK_NANOS),
             resident_bytes: memory.PeakWorkingSetSize as u64,
-            reserved_bytes: 0,
+            // Committed memory is the nearest figure: it lacks only the untouched parts of stacks.
+            reserved_bytes: Some(memory.PeakPagefileUsage as u64),
         });
         *peak
     }

@@ -184,7 +184,7 @@ pub(super) fn unused(root: &Path, Stray { path, why }: &Stray) {
     ));
 }
 
-fn hint(advice: impl Display) {
+pub(super) fn hint(advice: impl Display) {
     ranked(Rank::Hint, || {
         note(format_args!("\n{YELLOW}hint:{YELLOW:#} {advice}"))
     });

@@ -5,6 +5,7 @@ use std::path::Path;
 use semver::Version;
 
 use super::text::{count, visible};
+use super::usage::{memory_limit, time_limit};
 use super::waiting::END_OF_INPUT;
 use super::{BOLD, note, result, warning};
 use crate::draw::Reached;
@@ -133,15 +134,11 @@ pub fn started(task: &Task, started: &Started) {
     }
 }
 
-/// Such as `: 0.5 s, 512 MB, 2 samples`.
+/// Such as `: 500 ms, 512+16 MB, 2 samples`.
 fn facts(task: &Task, started: &Started) -> String {
-    if task.origin == Origin::Number && task.time_limit_ms.is_none() && task.samples.is_empty() {
-        return String::new();
-    }
     let facts = [
-        task.time_limit_ms
-            .map(|limit| format!("{} s", f64::from(limit) / 1e3)),
-        task.memory_limit_mb.map(|limit| format!("{limit} MB")),
+        Some(time_limit(&started.problem)),
+        Some(memory_limit(&started.problem)),
         match task.judging {
             Judging::Tolerance(tolerance) => Some(format!("errors up to {tolerance:e}")),
             _ => None,

@@ -66,8 +66,15 @@ pub fn difference_in_words(fault: compare::Fault, at: &Difference) -> String {
 impl fmt::Display for RunError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::OverMemory { limit_bytes } => {
-                write!(out, "it used more than {} MB", limit_bytes >> 20)
+            Self::OverMemory {
+                limit_bytes,
+                touched_bytes,
+            } => {
+                write!(
+                    out,
+                    "{}",
+                    super::usage::over_memory(*limit_bytes, *touched_bytes)
+                )
             }
             Self::AllocationFailed => write!(out, "an allocation failed"),
             Self::StackOverflow => write!(out, "stack overflow"),

@@ -9,7 +9,7 @@ use super::coverage::{coverage, doubts};
 use super::evidence::explain_verdict;
 use super::survey::{length, survey};
 use super::text::{count, visible, visible_path};
-use super::usage::reserved_memory;
+use super::usage::limit_notes;
 use super::{BOLD, Bar, error, note, result, styled};
 use crate::helpers::{Origin, Role};
 use crate::judge::{Jury, Reason, Verdict};
@@ -55,7 +55,6 @@ pub(crate) fn concluded(jury: &Jury, conclusion: &Conclusion, done: &Survey) {
             passes(done);
             survey(problem, done);
             coverage(jury, done);
-            reserved_memory(problem, done.peak);
         }
         Conclusion::Broken(trial, judgement) => {
             let subject = trial.as_ref().map(Trial::to_string);
@@ -73,6 +72,7 @@ pub(crate) fn concluded(jury: &Jury, conclusion: &Conclusion, done: &Survey) {
                 length(bytes)
             ));
             explain_verdict(&finding.case.name, &finding.judgement);
+            limit_notes(problem, [&finding.judgement]);
             match finding.shrunk {
                 Some(shrunk) => shrinking(finding, shrunk),
                 None => survey(problem, done),

@@ -1,7 +1,7 @@
 //! What a search learnt of a solution's time and memory: a plot, its growth, and the worst runs.
 
 use super::text::visible;
-use super::usage::{megabytes, milliseconds, style_of};
+use super::usage::{megabytes, memory_limit, milliseconds, style_of, time_limit};
 use super::{DIM, result};
 use crate::stress::{Band, Survey, Trial};
 use crate::workspace::Problem;
@@ -24,12 +24,17 @@ pub(super) fn survey(problem: &Problem, survey: &Survey) {
         problem.time_limit.as_millis(),
     );
     let share = time as f64 / limit as f64;
-    worst("time", format!("{time} ms of {limit} ms"), share, slowest);
+    worst(
+        "time",
+        format!("{time} ms of {}", time_limit(problem)),
+        share,
+        slowest,
+    );
     let (memory, limit) = (megabytes(survey.peak), problem.memory_limit_mb);
     let share = memory / limit as f64;
     worst(
         "memory",
-        format!("{memory:.1} MB of {limit} MB"),
+        format!("{memory:.1} MB of {}", memory_limit(problem)),
         share,
         most_memory,
     );

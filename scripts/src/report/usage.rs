@@ -1,12 +1,20 @@
 //! The time and memory that a run took, against the problem's limits.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use anstyle::Style;
 
-use super::{RED, YELLOW, warning};
+use super::hints::hint;
+use super::{RED, YELLOW};
+use crate::judge::{Judgement, Reason, RunError, Verdict};
 use crate::platform::Usage;
-use crate::workspace::Problem;
+use crate::workspace::{BOJ, Problem, Stated};
+
+const UNTOUCHED_MEMORY: &str = "BOJ counts memory that is never touched. The usual causes are a static array, \
+    `vec![0; N]`, `with_capacity`, a `Vec` that doubles as it grows, and a thread's `stack_size`";
+const ONLY_TOUCHED_MEMORY: &str =
+    "this system tells only the memory that was touched. BOJ counts all that is reserved";
 
 /// Time and memory, each in its colour.
 pub fn figures(problem: &Problem, usage: Usage) -> String {
@@ -29,7 +37,7 @@ pub fn style_of(share: f64) -> Style {
 }
 
 pub fn megabytes(usage: Usage) -> f64 {
-    usage.resident_bytes as f64 / f64::from(1 << 20)
+    usage.memory_bytes() as f64 / f64::from(1 << 20)
 }
 
 /// Rounded up, so that a run which is past its limit never shows as being on it.
@@ -37,15 +45,63 @@ pub fn milliseconds(time: Duration) -> u128 {
     time.as_micros().div_ceil(1000)
 }
 
-/// Warns of memory that is within the limit as we count it, but not as the judge does.
-pub fn reserved_memory(problem: &Problem, usage: Usage) {
-    if (usage.resident_bytes..usage.reserved_bytes).contains(&(problem.memory_limit_mb << 20)) {
-        warning(format_args!(
-            "{} reserves {} MB, more than the limit of {} MB. BOJ counts reserved memory even if \
-             it is never touched, and may answer MLE; shrink the arrays, capacities or thread stacks",
-            problem.id,
-            usage.reserved_bytes.div_ceil(1 << 20),
-            problem.memory_limit_mb
-        ));
+/// Such as `2000 ms` or `assumed 2000 ms`.
+pub fn time_limit(problem: &Problem) -> String {
+    let time = problem.time_limit.as_millis();
+    format!("{}{time} ms", mark(problem.stated.time_ms))
+}
+
+/// Such as `256+16 MB`: the page's figure, and what Rust gets on top.
+pub fn memory_limit(problem: &Problem) -> String {
+    let stated = problem.stated.memory_mb;
+    let total = problem.memory_limit_mb;
+    let extra = BOJ.extra_memory_mb;
+    match stated.has_no_extra || stated.for_rust.is_some() {
+        true => format!("{}{total} MB", mark(stated)),
+        false => format!("{}{}+{extra} MB", mark(stated), total - extra),
     }
+}
+
+fn mark(limit: Stated) -> &'static str {
+    if limit.is_assumed() { "assumed " } else { "" }
+}
+
+/// The reason for an MLE. `touched_bytes` is given if that much would have fitted.
+pub fn over_memory(limit_bytes: u64, touched_bytes: Option<u64>) -> String {
+    let limit = limit_bytes >> 20;
+    match touched_bytes.map(|bytes| bytes.div_ceil(1 << 20)) {
+        None => format!("it used more than {limit} MB"),
+        Some(touched) => format!("it reserved more than {limit} MB, and touched only {touched} MB"),
+    }
+}
+
+/// Says what a solver must know to read the time and the memory of `judgements`.
+pub fn limit_notes<'a>(problem: &Problem, judgements: impl IntoIterator<Item = &'a Judgement>) {
+    let assumed = |key: &str| {
+        let id = problem.id;
+        format!("the limit is assumed; set `{key}` in problems/{id}/Cargo.toml")
+    };
+    let mut notes = BTreeSet::new();
+    for judgement in judgements {
+        if let Reason::Ended(RunError::OverMemory {
+            touched_bytes: Some(_),
+            ..
+        }) = judgement.reason
+        {
+            notes.insert(UNTOUCHED_MEMORY.to_owned());
+        }
+        if judgement.usage.resident_bytes > 0 && judgement.usage.reserved_bytes.is_none() {
+            notes.insert(ONLY_TOUCHED_MEMORY.to_owned());
+        }
+        notes.extend(match judgement.verdict {
+            Verdict::TimeLimit if problem.stated.time_ms.is_assumed() => {
+                Some(assumed("time-limit-ms"))
+            }
+            Verdict::MemoryLimit if problem.stated.memory_mb.is_assumed() => {
+                Some(assumed("memory-limit-mb"))
+            }
+            _ => None,
+        });
+    }
+    notes.into_iter().for_each(hint);
 }

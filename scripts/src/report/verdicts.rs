@@ -10,7 +10,7 @@ use super::labels::column_width;
 use super::pane::{self, Rank, ranked};
 use super::reasons::reason_in_words;
 use super::text::{count, cut_end, pad, screen_width, visible};
-use super::usage::{figures, milliseconds, reserved_memory};
+use super::usage::{figures, limit_notes, memory_limit, milliseconds, time_limit};
 use super::{BOLD, DIM, RED, debug_flag, note, result, styled};
 use crate::judge::{Judgement, Results, Verdict};
 use crate::platform::Usage;
@@ -50,15 +50,11 @@ pub fn results(problem: &Problem, tested: &Results, profile: Profile, layout: La
         ranked(rank, || table(problem, tested));
         explanations(problem, tested, profile);
     }
-    let mut judgements = tested.cases.iter().map(|(_, judgement)| judgement);
-    if judgements.all(|judgement| judgement.verdict != Verdict::MemoryLimit) {
-        reserved_memory(problem, peak_usage(tested));
-    }
+    limit_notes(problem, tested.cases.iter().map(|(_, judgement)| judgement));
 }
 
 fn table(problem: &Problem, tested: &Results) {
-    let (time, memory) = (problem.time_limit.as_millis(), problem.memory_limit_mb);
-    let limits = format!("({time} ms, {memory} MB)");
+    let limits = format!("({}, {})", time_limit(problem), memory_limit(problem));
     let name = cut_end(
         &name_of(problem),
         screen_width().saturating_sub(limits.len() + 1).max(8),
@@ -196,7 +192,7 @@ fn json(id: ProblemId, tested: &Results) {
             case,
             verdict: verdict.to_string(),
             time_ms: milliseconds(usage.cpu),
-            memory_kb: usage.resident_bytes >> 10,
+            memory_kb: usage.memory_bytes() >> 10,
         };
         result(serde_json::to_string(&row).expect("a row is only text and numbers"));
     };
@@ -222,7 +218,7 @@ pub fn ended(problem: &Problem, judgement: &Judgement) {
         figures(problem, judgement.usage),
     );
     note(format!("{verdict}{figures}  {}", reason_in_words(judgement)).trim_end());
-    reserved_memory(problem, judgement.usage);
+    limit_notes(problem, [judgement]);
 }
 
 /// How many problems ended in which way.

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::platform::{Caps, Process, Usage};
+use crate::workspace::BOJ;
 
 /// A stack that fills the memory limit overflows before the program is stopped for its memory.
 const MEMORY_SLACK_BYTES: u64 = 16 << 20;
@@ -18,7 +19,7 @@ pub struct Limits {
     pub time: Duration,
     /// Time spent asleep or waiting. Waiting for a turn on the CPU does not count.
     pub idle: Duration,
-    /// Resident memory, the stack included.
+    /// Memory as the judge counts it, the stack included: see [`Usage::memory_bytes`].
     pub memory_bytes: u64,
     /// The size of the standard output. The standard error has no limit.
     pub output_bytes: u64,
@@ -39,13 +40,25 @@ pub enum Stop {
     Dismissed,
 }
 
+impl Usage {
+    /// The figure that the judge would show. Where the system does not tell what was reserved,
+    /// what was touched stands in. Zero for a program that never ran.
+    pub fn memory_bytes(self) -> u64 {
+        match self.resident_bytes {
+            0 => 0,
+            touched => BOJ.baseline_bytes + self.reserved_bytes.unwrap_or(touched),
+        }
+    }
+}
+
 impl Limits {
     /// A program that times out may run on a little, so that its time shows how near it came.
     fn stopping_time(&self) -> Duration {
         self.time + (self.time / 2).min(Duration::from_secs(1))
     }
 
-    /// Whether a program that has used this much is stopped for its memory.
+    /// Whether a program that has used this much is stopped for its memory. One that has only
+    /// reserved too much harms nothing, and runs on, so that we learn how much of that it needs.
     pub fn is_far_over_memory(&self, usage: Usage) -> bool {
         usage.resident_bytes > self.memory_bytes + MEMORY_SLACK_BYTES
     }

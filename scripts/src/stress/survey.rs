@@ -124,7 +124,7 @@ impl Survey {
         if usage.cpu >= self.peak.cpu {
             self.slowest = Some(trial.clone());
         }
-        if usage.resident_bytes >= self.peak.resident_bytes {
+        if usage.memory_bytes() >= self.peak.memory_bytes() {
             self.most_memory = Some(trial.clone());
         }
         self.peak = self.peak.max(usage);

@@ -2,7 +2,9 @@
 //!
 //! Manifests are read directly, because Cargo's start-up grows with the number of members.
 
+mod boj;
 mod cases;
+mod limits;
 mod manifest;
 mod problem;
 mod profile;
@@ -16,8 +18,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
+pub use boj::BOJ;
 pub use cases::Case;
 pub(crate) use cases::{Call, Listing, TakenNames, as_spelled, pair, sorted_naturally, spelling};
+pub use limits::{MOST_MEMORY_MB, MOST_TIME_MS, Stated, StatedLimits};
 pub use manifest::Manifest;
 pub(crate) use problem::CheckerStyle;
 pub use problem::{Edition, Package, Problem, ProblemId};

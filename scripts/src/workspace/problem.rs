@@ -1,5 +1,6 @@
 //! One problem: its number, its limits, and the Cargo package that solves it.
 
+use std::cell::LazyCell;
 use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -8,11 +9,10 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{Manifest, Workspace, section};
+use super::{MOST_MEMORY_MB, MOST_TIME_MS, Manifest, Stated, StatedLimits, Workspace, section};
+use crate::corpus::Corpus;
 
-/// The limits of a problem whose manifest gives none.
-const TIME_LIMIT_MS: u64 = 2000;
-const MEMORY_LIMIT_MB: u64 = 256;
+const WORKSPACE_EDITION: [&str; 3] = ["workspace", "package", "edition"];
 
 /// A problem's number on the judge. Being a number, it is safe in any path or link.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -44,9 +44,11 @@ pub struct Problem {
     pub id: ProblemId,
     /// Its name, as the user or the page gave it.
     pub title: Option<String>,
-    /// The most CPU time that one case may take.
+    /// Its limits, from the manifest or else from the corpus.
+    pub stated: StatedLimits,
+    /// The most CPU time that the solution may take on one case.
     pub time_limit: Duration,
-    /// The most memory that one case may take.
+    /// The most memory that the judge may count for the solution, with what Rust gets on top.
     pub memory_limit_mb: u64,
     /// How far numbers may differ from the expected ones, absolutely or relatively.
     pub tolerance: Option<f64>,
@@ -64,10 +66,18 @@ pub struct Problem {
 struct Written {
     #[serde(deserialize_with = "section::text")]
     title: Option<String>,
-    #[serde(deserialize_with = "section::count::<_, 3_600_000>")]
+    #[serde(deserialize_with = "section::count::<_, MOST_TIME_MS>")]
     time_limit_ms: Option<u64>,
-    #[serde(deserialize_with = "section::count::<_, { 1 << 20 }>")]
+    #[serde(deserialize_with = "section::count::<_, MOST_MEMORY_MB>")]
     memory_limit_mb: Option<u64>,
+    #[serde(deserialize_with = "section::count::<_, MOST_TIME_MS>")]
+    rust_time_limit_ms: Option<u64>,
+    #[serde(deserialize_with = "section::count::<_, MOST_MEMORY_MB>")]
+    rust_memory_limit_mb: Option<u64>,
+    #[serde(deserialize_with = "section::flag")]
+    extra_time: Option<bool>,
+    #[serde(deserialize_with = "section::flag")]
+    extra_memory: Option<bool>,
     #[serde(deserialize_with = "section::non_negative")]
     tolerance: Option<f64>,
     #[serde(deserialize_with = "CheckerStyle::setting")]
@@ -79,6 +89,25 @@ struct Written {
 impl Written {
     fn read(manifest: &Manifest) -> Result<Self> {
         section::read(manifest, &["package", "metadata", "baek"])
+    }
+
+    /// The limits of the problem `id`. A corpus that cannot be read is reported with the helpers.
+    fn limits(&self, workspace: &Workspace, id: ProblemId) -> StatedLimits {
+        let known = LazyCell::new(|| Corpus::of(workspace).ok()??.entry(id)?.metadata().ok());
+        let known_time = || Stated::usable(known.as_ref()?.time_limit_ms, MOST_TIME_MS);
+        let known_memory = || Stated::usable(known.as_ref()?.memory_limit_mb, MOST_MEMORY_MB);
+        StatedLimits {
+            time_ms: Stated {
+                general: self.time_limit_ms.or_else(known_time),
+                for_rust: self.rust_time_limit_ms,
+                has_no_extra: self.extra_time == Some(false),
+            },
+            memory_mb: Stated {
+                general: self.memory_limit_mb.or_else(known_memory),
+                for_rust: self.rust_memory_limit_mb,
+                has_no_extra: self.extra_memory == Some(false),
+            },
+        }
     }
 }
 
@@ -117,11 +146,14 @@ impl Problem {
         let folder = workspace.problem_dir(id);
         let manifest = Manifest::read(&folder.join("Cargo.toml"))?;
         let written = Written::read(&manifest)?;
+        let stated = written.limits(workspace, id);
+        let (time_limit, memory_limit_mb) = stated.for_rust();
         Ok(Self {
             id,
             title: written.title,
-            time_limit: Duration::from_millis(written.time_limit_ms.unwrap_or(TIME_LIMIT_MS)),
-            memory_limit_mb: written.memory_limit_mb.unwrap_or(MEMORY_LIMIT_MB),
+            stated,
+            time_limit,
+            memory_limit_mb,
             tolerance: written.tolerance,
             solution: folder.join("src").join("main.rs"),
             cases_dir: workspace.cases_dir(id),
@@ -147,17 +179,11 @@ impl Package {
                 "{file} has no [package] table; add one, with `name = \"boj-ID\"` and `edition = \"2021\"`"
             );
         }
-        let year = match manifest.get(&["package", "edition", "workspace"]) {
-            Some(_) => workspace.manifest.get(&["workspace", "package", "edition"]),
-            None => manifest.get(&["package", "edition"]),
+        let edition = match manifest.get(&["package", "edition", "workspace"]) {
+            Some(_) => Edition::under(&workspace.manifest, &WORKSPACE_EDITION)?,
+            None => Edition::under(&manifest, &["package", "edition"])?,
         };
-        let edition = match year.map(|year| year.as_str().and_then(Edition::from_year)) {
-            None => Edition::Rust2015,
-            Some(Some(edition)) => edition,
-            Some(None) => {
-                bail!("{file}: unknown `edition`; make it \"2015\", \"2018\", \"2021\" or \"2024\"")
-            }
-        };
+        let edition = edition.unwrap_or(Edition::Rust2015);
         Ok(Self { manifest, edition })
     }
 }
@@ -172,7 +198,29 @@ pub enum Edition {
     Rust2024 = 2024,
 }
 
+impl Workspace {
+    /// The edition of a new problem.
+    pub fn edition(&self) -> Result<Edition> {
+        let edition = Edition::under(&self.manifest, &WORKSPACE_EDITION)?;
+        Ok(edition.unwrap_or(Edition::Rust2021))
+    }
+}
+
 impl Edition {
+    /// The edition that `manifest` gives under `keys`, if any.
+    fn under(manifest: &Manifest, keys: &[&str]) -> Result<Option<Self>> {
+        match manifest
+            .get(keys)
+            .map(|year| year.as_str().and_then(Self::from_year))
+        {
+            Some(None) => bail!(
+                "{}: unknown `edition`; make it \"2015\", \"2018\", \"2021\" or \"2024\"",
+                manifest.path.display()
+            ),
+            edition => Ok(edition.flatten()),
+        }
+    }
+
     /// The edition that a manifest calls `year`.
     pub fn from_year(year: &str) -> Option<Self> {
         [

@@ -47,6 +47,10 @@ pub fn text<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Er
     checked(value, "text in double quotes", |_| true)
 }
 
+pub fn flag<'de, D: Deserializer<'de>>(value: D) -> Result<Option<bool>, D::Error> {
+    checked(value, "true or false", |_| true)
+}
+
 pub fn names<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Vec<String>>, D::Error> {
     checked(value, "a list of names, such as [\"common\"]", |_| true)
 }

@@ -96,7 +96,7 @@ fn a_shrunk_mle_is_well_past_the_limit() {
     for _ in 0..6 {
         let rows = sandbox.baek(&["test", "1", "--json"]).rows();
         assert!(
-            rows[0]["verdict"] == "MLE" && rows[0]["memory_kb"].as_u64() > Some(17 << 10),
+            rows[0]["verdict"] == "MLE" && rows[0]["memory_kb"].as_u64() > Some(33 << 10),
             "{rows:?}"
         );
     }

@@ -35,7 +35,7 @@ fn with_corpus() -> Sandbox {
     sandbox.data("generator_7.rs", GENERATOR);
     sandbox.data("correct_1.rs", program(DOUBLE));
     sandbox.data("rejected_1.rs", program("0"));
-    (sandbox.baek(&["new", "1"]).exits(0)).says("Started 1 두 배: #1: 0.3 s, 64 MB, 1 sample");
+    (sandbox.baek(&["new", "1"]).exits(0)).says("Started 1 두 배: #1: 300 ms, 64+16 MB, 1 sample");
     sandbox.solve(DOUBLE);
     sandbox
 }
@@ -101,7 +101,7 @@ fn a_page_and_the_users_edits_win_and_an_import_gets_samples() {
     sandbox.write("자료 폴더/testcase/boj/1077/checker.cpp", "");
     sandbox.write("page.html", PAGE.html());
     (sandbox.baek(&["new", "page.html"]).exits(0))
-        .says("두 배: 0.5 s, 128 MB, 2 samples")
+        .says("두 배: 500 ms, 128+16 MB, 2 samples")
         .says("checker.todo");
     assert_eq!(sandbox.read("testcases/99001/sample-2.in"), "21\n");
 

@@ -21,7 +21,7 @@ pub struct Page<'a> {
 pub const PAGE: Page = Page {
     title: "두 배",
     label: "ac",
-    time: "0.5 초 (추가 시간 없음) ",
+    time: "0.5 초 ",
     memory: "128 MB",
     output_section: "<p>두 배를 출력한다.</p>",
     samples: &[("1\n", "2\n"), ("21\n", "42\n")],

@@ -20,6 +20,7 @@ mod init;
 mod judging;
 mod kills;
 mod largest;
+mod limits;
 mod listen;
 mod locale;
 mod machine;

@@ -70,7 +70,7 @@ fn a_page_gives_the_title_the_limits_and_the_exact_samples() {
     };
     new_from(&sandbox, page.html())
         .exits(0)
-        .says("99001 두 배: 0.5 s, 128 MB, 10 samples");
+        .says("99001 두 배: 500 ms, 128+16 MB, 10 samples");
 
     let settings = "title = \"두 배\"\ntime-limit-ms = 500\nmemory-limit-mb = 128\n\n";
     assert!(sandbox.read(MANIFEST).contains(settings));
@@ -272,15 +272,7 @@ fn a_special_judge_gets_its_tolerance_or_a_note() {
 #[test]
 fn what_no_setting_can_hold_is_a_warning() {
     let only_c = "<section id=language_restrict><h2>제출할 수 있는 언어</h2><p>C99</p></section>";
-    let own_limit = "<section id=problem-time-limit><li>Go: 2 초<li>Rust 2021: 3 초</section>";
     for (page, warning) in [
-        (
-            Page {
-                time: "(<a>하단 참고</a>)",
-                ..PAGE
-            },
-            "no usable `time-limit-ms`",
-        ),
         (
             Page {
                 label: "func",
@@ -294,13 +286,6 @@ fn what_no_setting_can_hold_is_a_warning() {
                 ..PAGE
             },
             "may refuse Rust",
-        ),
-        (
-            Page {
-                foot: own_limit,
-                ..PAGE
-            },
-            "(Rust 2021: 3 초)",
         ),
     ] {
         new_from(&Sandbox::new(), page.html())

@@ -25,7 +25,7 @@ fn outputs_are_compared_as_the_judge_does() {
     let table = sandbox.baek(&["test", "1"]);
     table
         .exits(1)
-        .says("1 (20000 ms, 64 MB)")
+        .says("1 (20000 ms, 64+16 MB)")
         .never_says("hint");
     table.says("WA on Case-1: the first difference is at line 2, column 4");
     table.says("  printed   가 1\n            나 23\n                ^\n");
@@ -87,62 +87,6 @@ fn a_solution_that_closes_its_pipes_still_gets_a_verdict() {
     let sandbox = with_solution("time-limit-ms = 300", ACTOR);
     sandbox.case("closed", "close", "");
     assert_eq!(sandbox.verdicts(), "closed=TLE");
-}
-
-#[test]
-fn memory_is_the_resident_peak_and_the_stack_may_fill_it() {
-    let sandbox = with_solution(ROOMY, ACTOR);
-    sandbox.case("1-fits", "touch 50", "");
-    sandbox.case("2-over", "touch 66", "");
-    sandbox.case("3-endless", "eat", "");
-    sandbox.case("4-deep", "recurse 200000", "");
-    assert_eq!(
-        sandbox.verdicts(),
-        "1-fits=AC 2-over=MLE 3-endless=MLE 4-deep=AC"
-    );
-    sandbox.case("refused", "reserve 1000000000000", "");
-    let refused = sandbox.baek(&["test", "1", "--case", "refused"]);
-    refused
-        .exits(1)
-        .says("MLE on refused: an allocation failed");
-}
-
-#[test]
-fn a_peak_that_is_over_by_too_little_for_a_stop_outlives_the_process() {
-    let sandbox = with_solution(ROOMY, ACTOR);
-    sandbox.case("over", "hold 70", "");
-    let row = &sandbox.baek(&["test", "1", "--json"]).exits(1).rows()[0];
-    assert_eq!(row["verdict"], "MLE");
-    assert!(row["memory_kb"].as_u64().unwrap() >= 70 << 10, "{row}");
-}
-
-#[test]
-fn memory_is_not_inherited_from_the_tool() {
-    // The tool holds this source several times over while it starts the solution.
-    let source = format!("fn main() {{}}\n// {}\n", "x".repeat(400_000));
-    let sandbox = with_solution("", &source);
-    sandbox.case("tiny", "", "");
-    let kilobytes = sandbox.baek(&["test", "1", "--json"]).exits(0).rows()[0]["memory_kb"].as_u64();
-    let most = if cfg!(target_os = "linux") {
-        3000
-    } else {
-        8000
-    };
-    assert!(kilobytes.unwrap() < most, "{kilobytes:?}");
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn memory_that_is_only_reserved_gets_a_warning_even_if_it_is_soon_freed() {
-    let sandbox = with_solution(ROOMY, ACTOR);
-    sandbox.case("modest", "reserve 50", "");
-    sandbox.case("threaded", "thread", "");
-    sandbox.baek(&["test", "1"]).exits(0).never_says("reserves");
-    sandbox.case("greedy", "reserve 300", "");
-    sandbox
-        .baek(&["test", "1"])
-        .exits(0)
-        .says("warning: 1 reserves 30");
 }
 
 #[test]

@@ -73,7 +73,7 @@ fn settings_may_be_written_in_any_of_tomls_ways_and_a_wrong_one_is_quoted() {
         sandbox
             .baek(&["test", "1"])
             .exits(0)
-            .says("(1500 ms, 256 MB)");
+            .says("(1500 ms, assumed 256+16 MB)");
     }
     for (setting, advice) in [
         (

@@ -11,9 +11,12 @@ use html::Document;
 
 use super::task::MOST_SAMPLES;
 use super::{Judging, Origin, Sample, Task, one_line};
-use crate::workspace::ProblemId;
+use crate::workspace::{MOST_MEMORY_MB, MOST_TIME_MS, ProblemId, Stated, StatedLimits};
 
 const CUT_OFF: &str = "the page is cut off; let it finish loading, and save it again";
+
+const TIME_UNITS: [(&str, f64); 3] = [("초", 1e3), ("sec", 1e3), ("ms", 1.0)];
+const MEMORY_UNITS: [(&str, f64); 2] = [("MB", 1.0), ("GB", 1024.0)];
 
 /// Labels of problems that a local test can only approximate, and why.
 const CAVEATS: [(&str, &str); 3] = [
@@ -42,18 +45,13 @@ pub fn parse(html: &str) -> Result<Task> {
     let mut task = Task {
         origin: Origin::Page,
         title: Some(title.trim().to_owned()).filter(|title| !title.is_empty()),
+        limits: limits(&page),
         samples: samples(&page)?,
         caveats: caveats(&page),
         ..Task::numbered(number(&page).context(
             "the page does not give the problem's number; save the problem's own page, /problem/ID",
         )??)
     };
-    let cells: Vec<_> = page.texts("#problem-info td").take(2).collect();
-    let cell = |index: usize| cells.get(index).map_or("", String::as_str);
-    task.set_limits(
-        quantity(cell(0), &[("초", 1e3), ("sec", 1e3), ("ms", 1.0)]),
-        quantity(cell(1), &[("MB", 1.0), ("GB", 1024.0)]),
-    );
     if has_label(&page, "interactive") {
         task.judging = Judging::Interactive;
     } else if has_label(&page, "spj") {
@@ -82,6 +80,30 @@ fn number(page: &Document) -> Option<Result<ProblemId>> {
 
 fn has_label(page: &Document, label: &str) -> bool {
     page.has(&format!(".problem-label-{label}"))
+}
+
+/// The limits in the table at the top, and Rust's own in the lists below the statement.
+fn limits(page: &Document) -> StatedLimits {
+    let stated = |column: usize, list: &str, units: &[(&str, f64)], most: u64| {
+        let cell = page
+            .texts("#problem-info td")
+            .nth(column)
+            .unwrap_or_default();
+        let read = |text: &str| Stated::usable(quantity(text, units), most);
+        // Such as `Rust 2021: 3 초`. Where the editions differ, the least is safe in each.
+        let items = page.texts(list).filter(|item| item.contains("Rust"));
+        Stated {
+            general: read(&cell),
+            for_rust: items
+                .filter_map(|item| read(item.rsplit_once(':')?.1))
+                .min(),
+            has_no_extra: cell.contains("없음"),
+        }
+    };
+    StatedLimits {
+        time_ms: stated(0, "#problem-time-limit li", &TIME_UNITS, MOST_TIME_MS),
+        memory_mb: stated(1, "#problem-memory-limit li", &MEMORY_UNITS, MOST_MEMORY_MB),
+    }
 }
 
 /// The number that starts a cell such as `0.5 초 (추가 시간 없음)`, times the worth of its unit.
@@ -132,14 +154,6 @@ fn caveats(page: &Document) -> Vec<String> {
         let lists_the_banned = rule.contains("없는 언어");
         if rule.contains("Rust") == lists_the_banned {
             caveats.push(format!("the judge may refuse Rust: {}", one_line(&rule)));
-        }
-    }
-    for items in ["#problem-time-limit li", "#problem-memory-limit li"] {
-        if let Some(item) = page.texts(items).find(|item| item.contains("Rust")) {
-            caveats.push(format!(
-                "Rust has a limit of its own ({}); put it in the manifest",
-                one_line(&item)
-            ));
         }
     }
     caveats

@@ -7,7 +7,7 @@ use toml_edit::{Item, Table, TableLike, Value};
 
 use crate::files;
 use crate::intake::{Judging, Task, one_line};
-use crate::workspace::Manifest;
+use crate::workspace::{Manifest, Stated, StatedLimits};
 
 const SECTION: [&str; 3] = ["package", "metadata", "baek"];
 
@@ -28,11 +28,17 @@ pub fn record(manifest: &mut Manifest, task: &Task) -> Result<Vec<Change>> {
         Judging::Tolerance(value) if !has_tolerance(manifest) => format!("{value:e}").parse().ok(),
         _ => None,
     };
-    let whole = |limit: Option<u32>| limit.map(|limit| Value::from(i64::from(limit)));
+    let StatedLimits { time_ms, memory_mb } = task.limits;
+    let whole = |limit: Option<u64>| limit.map(|limit| Value::from(limit as i64));
+    let extra = |limit: Stated| limit.has_no_extra.then(|| Value::from(false));
     let facts = [
         ("title", task.title.as_deref().map(Value::from)),
-        ("time-limit-ms", whole(task.time_limit_ms)),
-        ("memory-limit-mb", whole(task.memory_limit_mb)),
+        ("time-limit-ms", whole(time_ms.general)),
+        ("memory-limit-mb", whole(memory_mb.general)),
+        ("extra-time", extra(time_ms)),
+        ("extra-memory", extra(memory_mb)),
+        ("rust-time-limit-ms", whole(time_ms.for_rust)),
+        ("rust-memory-limit-mb", whole(memory_mb.for_rust)),
         ("tolerance", tolerance),
     ];
     let mut changes = Vec::new();
@@ -78,6 +84,11 @@ fn section(manifest: &mut Manifest) -> Result<&mut dyn TableLike> {
     Ok(table)
 }
 
+/// What a value says, however it is spelled.
+fn meaning(value: &Value) -> (Option<&str>, Option<i64>, Option<bool>) {
+    (value.as_str(), value.as_integer(), value.as_bool())
+}
+
 fn set(table: &mut dyn TableLike, key: &'static str, mut value: Value) -> Option<Change> {
     let spelled = |value: &Value| one_line(&value.clone().decorated("", "").to_string());
     let to = spelled(&value);
@@ -89,7 +100,7 @@ fn set(table: &mut dyn TableLike, key: &'static str, mut value: Value) -> Option
             to,
         });
     };
-    if (old.as_str(), old.as_integer()) == (value.as_str(), value.as_integer()) {
+    if meaning(old) == meaning(&value) {
         return None;
     }
     let from = Some(spelled(old));

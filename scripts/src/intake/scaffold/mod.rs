@@ -15,11 +15,13 @@ pub use facts::Change;
 use super::folder::{self, Contents};
 use super::{Task, template};
 use crate::files;
-use crate::workspace::{Edition, Manifest, Workspace};
+use crate::workspace::{Edition, Manifest, Problem, Workspace};
 
 /// What starting a problem did.
 #[derive(Debug, Clone)]
 pub struct Started {
+    /// The problem, as it is now.
+    pub problem: Problem,
     /// Whether the problem had no crate before.
     pub is_new: bool,
     /// The file to write the solution in, relative to the workspace.
@@ -38,7 +40,7 @@ pub fn start(workspace: &Workspace, task: &Task) -> Result<Started> {
 
     // Whatever bad input can make fail comes before the first write.
     let mut manifest = match is_new {
-        true => fresh_manifest(workspace, task, Edition::Rust2021, template::NEW_LINTS)?,
+        true => fresh_manifest(workspace, task, workspace.edition()?, template::NEW_LINTS)?,
         false => workspace.problem(task.id)?.package.manifest,
     };
     let changes = facts::record(&mut manifest, task)?;
@@ -67,6 +69,7 @@ pub fn start(workspace: &Workspace, task: &Task) -> Result<Started> {
         }
     })?;
     Ok(Started {
+        problem,
         is_new,
         solution: workspace.relative(&solution).to_owned(),
         changes,

@@ -60,6 +60,10 @@ fn main() {
         "grumble" => (0..number()).for_each(|_| eprintln!("{}", "z".repeat(1 << 16))),
         "recurse" => drop(black_box(depth(number() as u64))),
         "thread" => drop(thread::spawn(|| process::exit(0)).join()),
+        "thread-stack" => {
+            let builder = thread::Builder::new().stack_size(number() << 20);
+            builder.spawn(|| black_box(depth(1000))).unwrap().join().unwrap();
+        }
         "panic" => panic!("out of ideas"),
         "exit" => process::exit(number() as i32),
         "segfault" => unsafe { black_box(8 as *mut u8).write_volatile(1) },
