@@ -16,7 +16,7 @@ pub const TEXT_LIMIT_BYTES: u64 = 16 << 20;
 /// A longer chain of links is taken for a loop.
 const MOST_LINKS: usize = 40;
 
-const NOT_TEXT: &str =
+pub(crate) const NOT_TEXT: &str =
     "is not UTF-8 text, or is cut off inside a character; save it again, as UTF-8";
 
 /// Reads a whole file of at most [`TEXT_LIMIT_BYTES`].

@@ -6,11 +6,12 @@
 //! finds them out, [`remembered`] stores them with it, and checks them before each reuse.
 
 use std::collections::BTreeSet;
+use std::env;
+use std::fs::{self, File};
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::SystemTime;
-use std::{env, fs};
 
 use anyhow::Result;
 use serde::de::DeserializeOwned;
@@ -18,7 +19,7 @@ use serde::{Deserialize, Serialize};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::cache::digest::{key, stamp};
-use crate::files;
+use crate::{cache, files};
 
 /// One thing on the machine that a result can depend on.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -175,10 +176,14 @@ pub fn remembered<T: Serialize + DeserializeOwned>(
         .ok()
         .and_then(|json| serde_json::from_str::<Entry<T>>(&json).ok());
     if let Some(entry) = stored.filter(|entry| entry.key == key && entry.inputs.still_hold()) {
+        if let Ok(file) = File::options().write(true).open(file) {
+            cache::mark_used(&file);
+        }
         outer.include(&entry.inputs);
         return Ok(entry.value);
     }
-    let (mut inputs, start) = (Inputs::default(), SystemTime::now());
+    let mut inputs = Inputs::default();
+    let start = SystemTime::now();
     let made = make(&mut inputs);
     // A tool tells what it has read only afterwards, when the file may be another.
     if inputs.were_saved_since(start, file.parent().unwrap_or(file)) {

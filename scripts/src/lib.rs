@@ -22,6 +22,7 @@ mod report;
 mod run;
 mod session;
 mod stress;
+mod text;
 mod watch;
 mod workspace;
 
@@ -30,7 +31,7 @@ pub use cli::main;
 /// What this package's own tests call with no process between.
 #[doc(hidden)]
 pub mod for_tests {
-    pub use crate::build::{Build, Builder, Compiled, Compiler};
+    pub use crate::build::{Build, Builder, Compiler};
     pub use crate::bundle::{Bundler, Differences, Options, Part};
     pub use crate::intake::case::read_pasted;
     pub use crate::intake::parse_task;

@@ -1,14 +1,16 @@
 //! Does numbered jobs on several threads, and hands their results over in order.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::num::NonZero;
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread;
 
 /// More programs than this at once would slow each other down, and crowd the memory.
 const MOST_WORKERS: usize = 8;
+/// How many jobs may start while an earlier one is not over. Each result may hold files and memory.
+const MOST_AHEAD: usize = 2 * MOST_WORKERS;
 /// A job may bundle, which recurses over a syntax tree: give it what a main thread has.
 const STACK_BYTES: usize = 8 << 20;
 
@@ -27,49 +29,57 @@ pub fn in_order<Output: Send, Stop>(
     job: impl Fn(usize) -> Output + Sync,
     mut receive: impl FnMut(Output) -> ControlFlow<Stop>,
 ) -> Option<Stop> {
-    if workers.min(count) <= 1 {
-        return in_order_alone(count, job, receive);
-    }
-    let next = AtomicUsize::new(0);
+    // Each order is a number, and the channel for its result.
+    let (orders, queue) = mpsc::channel::<(usize, mpsc::Sender<Output>)>();
+    let queue = Mutex::new(queue);
+    let is_stopped = AtomicBool::new(false);
+    let next_order = || lock(&queue).recv().ok();
+    let work = || {
+        while let Some((index, result)) = next_order()
+            && !is_stopped.load(Ordering::Relaxed)
+        {
+            let _ = result.send(job(index));
+        }
+    };
     thread::scope(|scope| {
-        // While `receive` is busy, the workers do not run far ahead of it.
-        let (sender, results) = mpsc::sync_channel(MOST_WORKERS);
         let start_worker = |_: &usize| {
-            let (sender, next, job) = (sender.clone(), &next, &job);
-            let work = move || loop {
-                let index = next.fetch_add(1, Ordering::Relaxed);
-                if index >= count || sender.send((index, job(index))).is_err() {
-                    break;
-                }
-            };
             let worker = thread::Builder::new().stack_size(STACK_BYTES);
             worker.spawn_scoped(scope, work).is_ok()
         };
-        if (0..workers.min(count)).take_while(start_worker).count() == 0 {
-            return in_order_alone(count, &job, receive);
+        let wanted = workers.min(count);
+        if wanted <= 1 || (0..wanted).take_while(start_worker).count() == 0 {
+            return (0..count).map(&job).try_for_each(receive).break_value();
         }
-        drop(sender);
-        let mut early = BTreeMap::new();
-        for index in 0..count {
-            while !early.contains_key(&index) {
-                // The channel closes early only if a job panicked, which the scope passes on.
-                early.extend([results.recv().ok()?]);
-            }
-            if let ControlFlow::Break(stop) = receive(early.remove(&index)?) {
-                next.store(count, Ordering::Relaxed);
+        let mut unordered = (0..count).map(move |index| {
+            let (sender, result) = mpsc::channel();
+            let _ = orders.send((index, sender));
+            result
+        });
+        let mut pending = VecDeque::from_iter(unordered.by_ref().take(MOST_AHEAD));
+        // A channel closes early only if its job panicked, which the scope passes on.
+        while let Ok(output) = pending.pop_front()?.recv() {
+            if let ControlFlow::Break(stop) = receive(output) {
+                is_stopped.store(true, Ordering::Relaxed);
                 return Some(stop);
             }
+            pending.extend(unordered.next());
         }
         None
     })
 }
 
-fn in_order_alone<Output, Stop>(
-    count: usize,
-    job: impl Fn(usize) -> Output,
-    receive: impl FnMut(Output) -> ControlFlow<Stop>,
-) -> Option<Stop> {
-    (0..count).map(job).try_for_each(receive).break_value()
+/// What `job` gives for each of `items`, which are done side by side.
+pub fn map<Item: Sync, Output: Send>(
+    items: &[Item],
+    job: impl Fn(&Item) -> Output + Sync,
+) -> Vec<Output> {
+    let mut outputs = Vec::new();
+    let keep = |output: Output| {
+        outputs.push(output);
+        ControlFlow::<()>::Continue(())
+    };
+    in_order(items.len(), workers(), |index| job(&items[index]), keep);
+    outputs
 }
 
 /// Locks `mutex`. A panic on another thread ends the program anyway.
@@ -106,6 +116,7 @@ impl<Key: Ord, Value: Clone> Memo<Key, Value> {
 #[cfg(test)]
 mod tests {
     use std::sync::Barrier;
+    use std::sync::atomic::AtomicUsize;
 
     use super::*;
 
@@ -129,5 +140,25 @@ mod tests {
             }
         });
         assert_eq!((seen, stop), (vec![0, 1, 2, 3], Some("enough")));
+    }
+
+    #[test]
+    fn a_slow_job_lets_only_so_many_others_go_ahead() {
+        let meeting = Barrier::new(2);
+        let received = AtomicUsize::new(0);
+        let job = |index: usize| {
+            assert!(index < received.load(Ordering::SeqCst) + MOST_AHEAD);
+            if index == 0 || index == MOST_AHEAD - 1 {
+                meeting.wait();
+            }
+            if index == 0 {
+                thread::sleep(std::time::Duration::from_millis(20));
+            }
+        };
+        in_order(10 * MOST_AHEAD, 2, job, |()| {
+            received.fetch_add(1, Ordering::SeqCst);
+            ControlFlow::<()>::Continue(())
+        });
+        assert_eq!(received.into_inner(), 10 * MOST_AHEAD);
     }
 }

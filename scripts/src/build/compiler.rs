@@ -1,69 +1,49 @@
-//! Compiles one file with the judge's command, at most once.
+//! Runs compilers: each job once, with its result kept in the cache.
 
 use std::env::{self, consts::EXE_SUFFIX};
+use std::fs;
 use std::hash::Hash;
 use std::path::PathBuf;
 use std::process::Command;
+use std::time::SystemTime;
 
 use anyhow::{Result, bail, ensure};
 
-use super::messages::{self, FILE_NAME, Message};
-use super::programs::Cache;
+use super::messages::{self, FILE_NAME, Level, Message};
 use super::toolchain::Toolchain;
-use crate::cache::digest;
+use crate::cache::{Cache, Entry, digest};
 use crate::inputs::Inputs;
-use crate::platform;
 use crate::run::{self, Scratch};
-use crate::workspace::{Allowance, Edition, Profile, Workspace};
+use crate::workspace::{Allowance, Edition, JUDGE_TARGET, Profile, Workspace};
+use crate::{files, platform};
 
+/// What the judge gives rustc, besides the edition and the files' names.
+pub(super) const OPTIMISE: &str = "-O";
+const DEBUG_FLAGS: [&str; 4] = ["-Coverflow-checks", "-Cdebug-assertions", "--cfg", "local"];
+/// All that the judge does, short of linking: a mere check would miss errors in assembly and in
+/// generic constants. The object file takes the executable's place.
+const CROSS_FLAGS: [&str; 3] = ["--target", JUDGE_TARGET, "--emit=obj"];
+
+/// Where Windows and macOS keep debug information, beside the executable.
+pub(super) const SIDE_FILES: [&str; 2] = ["Main.pdb", "Main.dSYM"];
+/// The file in an entry that tells how the compiler ended.
+const OUTCOME: &str = "outcome.json";
 /// A compiler that fails with less room than this on the disk may have run out of it.
-pub(super) const ROOM_TO_COMPILE_BYTES: usize = 16 << 20;
-/// How compilers and linkers say that the machine is at fault.
-const MACHINE_FAULTS: [&str; 9] = [
-    "No space left on device",
-    "not enough space on the disk",
-    "Disk quota exceeded",
-    "File too large",
-    "Cannot allocate memory",
-    "Resource temporarily unavailable",
-    "failed: signal: ",
-    "terminated with signal",
-    "signal terminated program",
-];
+const ROOM_TO_COMPILE_BYTES: usize = 16 << 20;
 
-/// What the compiler made of a file.
-#[derive(Debug, Clone)]
-pub struct Compiled {
-    /// The program, or `None` if the file does not compile. It lies in the cache, and a full cache
-    /// drops what was used least recently: link or copy it to keep it for long.
-    pub executable: Option<PathBuf>,
-    /// Errors and warnings, as rustc words them. They call the file `Main.rs`.
-    pub diagnostics: String,
-}
-
-/// A [`Compiled`] whose messages are still apart.
+/// What a compiler made of a file.
 #[derive(Debug)]
-pub(crate) struct Compilation {
-    pub executable: Option<PathBuf>,
+pub struct Compiled {
+    /// The program, or `None` if the file does not compile.
+    pub executable: Option<Entry>,
+    pub(super) messages: Vec<Message>,
+}
+
+/// How one run of a compiler ended. Its program is still in the scratch folder.
+#[derive(Debug, serde::Serialize, serde::Deserialize)]
+pub(super) struct Outcome {
+    pub is_success: bool,
     pub messages: Vec<Message>,
-}
-
-impl Compilation {
-    pub(super) fn diagnostics(&self) -> String {
-        self.messages
-            .iter()
-            .map(|message| message.text.as_str())
-            .collect()
-    }
-}
-
-impl From<Compilation> for Compiled {
-    fn from(compilation: Compilation) -> Self {
-        Self {
-            diagnostics: compilation.diagnostics(),
-            executable: compilation.executable,
-        }
-    }
 }
 
 /// The compiler that stands in for the judge's.
@@ -72,10 +52,7 @@ pub struct Compiler {
     pub(super) toolchain: Toolchain,
     pub(super) cache: Cache,
     pub(super) scratch_home: PathBuf,
-    pub(super) headers_home: PathBuf,
     pub(super) allowance: Allowance,
-    /// Whether the workspace's settings name it.
-    pub(super) is_chosen: bool,
     /// What `rustc --version` prints, such as `rustc 1.63.0 (4b91a6ea7 2022-08-08)`.
     pub version: String,
 }
@@ -87,11 +64,9 @@ impl Compiler {
         Ok(Self {
             version: toolchain.version().to_owned(),
             toolchain,
-            cache: Cache::new(workspace),
+            cache: workspace.cache(),
             scratch_home: Scratch::home(workspace),
-            headers_home: workspace.cache_dir().join("headers"),
             allowance: workspace.compile_allowance()?,
-            is_chosen: workspace.settings.rustc.is_some(),
         })
     }
 
@@ -100,130 +75,194 @@ impl Compiler {
         let _ = Toolchain::find(workspace, inputs);
     }
 
+    /// What it builds for, such as `x86_64-pc-windows-msvc`.
+    pub(crate) fn host(&self) -> &str {
+        self.toolchain.host()
+    }
+
     /// Compiles `source`. A compile error is a result; `Err` means that the machine is at fault,
     /// or that the compiler passed its limits.
     pub fn compile(&self, source: &str, edition: Edition, profile: Profile) -> Result<Compiled> {
-        self.compile_rust(source, edition, profile)
-            .map(Compiled::from)
+        self.compile_rust(source, &self.flags(edition, profile), &(), |_| Ok(()))
     }
 
-    pub(crate) fn compile_rust(
+    /// Compiles `source` for the judge's machine, on another kind, where it cannot be linked or run.
+    pub(super) fn cross_compile(
         &self,
         source: &str,
         edition: Edition,
         profile: Profile,
-    ) -> Result<Compilation> {
-        let command = || self.rustc(edition, profile);
-        self.compile_beside(source, command, &(), |_| Ok(()))
+    ) -> Result<Compiled> {
+        let mut flags = judges_flags(edition, profile);
+        flags.extend(CROSS_FLAGS.map(String::from));
+        self.compile_rust(source, &flags, &(), |_| Ok(()))
     }
 
-    /// Compiles `source` with `command`, in a folder where `provide` has put `libraries`.
-    pub(super) fn compile_beside(
+    /// Compiles `source` with `flags`, in a folder where `provide` has put `libraries`.
+    pub(super) fn compile_rust(
         &self,
         source: &str,
-        command: impl Fn() -> Command,
+        flags: &[String],
         libraries: &impl Hash,
         provide: impl FnOnce(&Scratch) -> Result<()>,
-    ) -> Result<Compilation> {
-        let job = (source, libraries, &self.toolchain);
-        let key = key_of(&command(), &job, &variables_read_by(source));
-        if let Some(compiled) = self.cache.get(&key) {
+    ) -> Result<Compiled> {
+        let job = (source, flags, libraries, &self.toolchain);
+        self.cached(&job, &variables_read_by(source), |scratch| {
+            provide(scratch)?;
+            let compile = |source: &str| {
+                scratch.write(FILE_NAME, source)?;
+                self.run(self.rustc(flags), scratch)
+            };
+            let outcome = compile(source)?;
+            // An error with no location may be a missing linker, or a missing symbol. A sound program tells.
+            if !outcome.is_lasting() {
+                let control = compile("fn main() {}")?;
+                ensure!(
+                    control.is_success,
+                    "{} cannot build even an empty program on this machine; fix the error below\n{}",
+                    self.toolchain.rustc.display(),
+                    errors(&control.messages)
+                );
+            }
+            Ok(outcome)
+        })
+    }
+
+    /// The judge's flags, with what this machine needs to give a program the judge's stack.
+    pub(super) fn flags(&self, edition: Edition, profile: Profile) -> Vec<String> {
+        let mut flags = judges_flags(edition, profile);
+        let stack = platform::stack_link_flag(self.host());
+        flags.extend(stack.map(|flag| format!("-Clink-arg={flag}")));
+        flags
+    }
+
+    /// The judge has no `RUSTC_` variables. `RUSTC_BOOTSTRAP` would let unstable features through.
+    pub(super) fn rustc(&self, flags: &[String]) -> Command {
+        let mut command = Command::new(&self.toolchain.rustc);
+        command.args(flags).arg("--error-format=json");
+        for (name, _) in env::vars_os() {
+            if name.as_encoded_bytes().starts_with(b"RUSTC_") {
+                command.env_remove(name);
+            }
+        }
+        command
+    }
+
+    /// What `compile` makes in a scratch folder for `job` from `inputs`, or has made before.
+    pub(super) fn cached(
+        &self,
+        job: &impl Hash,
+        inputs: &Inputs,
+        compile: impl FnOnce(&Scratch) -> Result<Outcome>,
+    ) -> Result<Compiled> {
+        let key = digest::key(&(job, inputs, env!("CARGO_PKG_VERSION")));
+        let mut entry = self.cache.hold("programs", &key)?;
+        let _turn = entry.take_turn()?;
+        if let Some(compiled) = Compiled::read(&entry) {
             return Ok(compiled);
         }
         let scratch = Scratch::new(&self.scratch_home)?;
-        provide(&scratch)?;
-        let compile = |source: &str| {
-            scratch.write(FILE_NAME, source)?;
-            self.run(command(), &scratch)
-        };
-        let compiled = compile(source)?;
-        if compiled.executable.is_some() || messages::blame_only_the_source(&compiled.messages) {
-            return self.cache.put(&key, compiled);
+        let outcome = compile(&scratch)?;
+        let is_lasting = outcome.is_lasting() && inputs.still_hold();
+        if !is_lasting && !outcome.is_success {
+            return Ok(outcome.at(&entry));
         }
-        // An error with no location may be a missing linker, or a missing symbol. A sound program tells.
-        scratch.ensure_room_for(ROOM_TO_COMPILE_BYTES)?;
-        let control = compile("fn main() {}")?;
-        ensure!(
-            control.executable.is_some(),
-            "{} cannot build even an empty program on this machine; fix the error below\n{}",
-            self.toolchain.rustc.display(),
-            control.diagnostics().trim_end()
-        );
-        Ok(compiled)
-    }
-
-    /// The judge's command, with what this machine needs to give a program the judge's stack.
-    pub(super) fn rustc(&self, edition: Edition, profile: Profile) -> Command {
-        let mut command = self.judges_command(edition, profile);
-        let stack = platform::stack_link_flag(self.toolchain.host());
-        command.args(stack.map(|flag| format!("-Clink-arg={flag}")));
-        command
-    }
-
-    pub(super) fn judges_command(&self, edition: Edition, profile: Profile) -> Command {
-        let mut command = Command::new(&self.toolchain.rustc);
-        command.args(["--edition", &edition.to_string(), "-O"]);
-        command.args(["-o", &executable_name(), FILE_NAME, "--error-format=json"]);
-        if profile == Profile::Debug {
-            command.args(["-Coverflow-checks", "-Cdebug-assertions", "--cfg", "local"]);
+        // A file was saved meanwhile, so the program serves this once, under a name of its own.
+        if !is_lasting {
+            let once = digest::key(&(key, SystemTime::now()));
+            entry = self.cache.hold("programs", &once)?;
         }
-        without_settings(command)
+        let draft = scratch.join("baek-entry");
+        files::write_atomically(&draft.join(OUTCOME), serde_json::to_vec(&outcome)?)?;
+        for name in SIDE_FILES.into_iter().chain([executable_name().as_str()]) {
+            if scratch.join(name).exists() {
+                fs::rename(scratch.join(name), draft.join(name))?;
+            }
+        }
+        entry.store(&draft)?;
+        Ok(outcome.at(&entry))
     }
 
-    /// Runs a compiler that writes its program, and any temporary file, into `scratch`.
-    pub(super) fn run(&self, mut command: Command, scratch: &Scratch) -> Result<Compilation> {
+    /// Runs a compiler, which writes its program, and any temporary file, into `scratch`.
+    pub(super) fn run(&self, mut command: Command, scratch: &Scratch) -> Result<Outcome> {
         let name = command.get_program().display().to_string();
-        command
-            .current_dir(scratch.path())
-            .env("TMPDIR", scratch.path());
+        command.args(["-o", &executable_name()]);
+        command.current_dir(scratch.path());
+        command.env("TMPDIR", scratch.path());
         let reply = run::consult(command, self.allowance)?;
         scratch.ensure_room()?;
-        let compiled = Compilation {
-            executable: (reply.code == 0).then(|| scratch.join(&executable_name())),
+        let outcome = Outcome {
+            is_success: reply.code == 0,
             messages: messages::read(&reply.stderr),
         };
-        // A message with a location quotes the source, which may hold any words.
-        let placeless = compiled
-            .messages
-            .iter()
-            .filter(|message| message.lines.is_empty());
-        let mut lines = placeless.flat_map(|message| message.text.lines());
-        let fault = lines.find(|line| MACHINE_FAULTS.iter().any(|fault| line.contains(fault)));
-        if let Some(fault) = fault.filter(|_| reply.code != 0) {
+        let fault = outcome.messages.iter().find_map(Message::machines_fault);
+        let fault = fault.filter(|_| !outcome.is_success);
+        if fault.is_some() || !outcome.is_lasting() {
             scratch.ensure_room_for(ROOM_TO_COMPILE_BYTES)?;
+        }
+        if let Some(fault) = fault {
             bail!(
-                "{name} failed because of this machine, not your code; check the free disk space, the memory and `ulimit -a`\n{}",
-                fault.trim()
+                "{name} failed because of this machine, not your code; check the free disk space, the memory and `ulimit -a`\n{fault}"
             );
         }
         ensure!(
             matches!(reply.code, 0 | 1),
             "the compiler {name} broke, with exit code {}\n{}",
             reply.code,
-            compiled.diagnostics()
+            errors(&outcome.messages)
         );
-        Ok(compiled)
+        Ok(outcome)
     }
 }
 
-/// The judge has no `RUSTC_` variables. `RUSTC_BOOTSTRAP` would let unstable features through.
-pub(super) fn without_settings(mut rustc: Command) -> Command {
-    for (name, _) in env::vars_os() {
-        if name.as_encoded_bytes().starts_with(b"RUSTC_") {
-            rustc.env_remove(name);
+impl Compiled {
+    /// What the compiler said, less its warnings.
+    pub fn errors(&self) -> String {
+        errors(&self.messages)
+    }
+
+    /// `None` if `entry` is missing or damaged.
+    fn read(entry: &Entry) -> Option<Self> {
+        let outcome: Outcome = serde_json::from_slice(&fs::read(entry.join(OUTCOME)).ok()?).ok()?;
+        let compiled = outcome.at(entry);
+        let is_whole = compiled.executable.as_ref().is_none_or(|it| it.is_file());
+        is_whole.then_some(compiled)
+    }
+}
+
+impl Outcome {
+    /// Whether the same job would end the same way. An error with no location in the source, such
+    /// as a linker's, may be gone next time.
+    fn is_lasting(&self) -> bool {
+        let mut errors = self.messages.iter().filter(|it| it.is_error()).peekable();
+        self.is_success || (errors.peek().is_some() && errors.all(|error| error.has_location))
+    }
+
+    fn at(self, entry: &Entry) -> Compiled {
+        Compiled {
+            executable: self.is_success.then(|| entry.file(&executable_name())),
+            messages: self.messages,
         }
     }
-    rustc
+}
+
+fn errors(messages: &[Message]) -> String {
+    let shown = messages.iter().filter(|it| it.level != Level::Warning);
+    let text = String::from_iter(shown.map(|message| message.text.as_str()));
+    text.trim_end().to_owned()
+}
+
+fn judges_flags(edition: Edition, profile: Profile) -> Vec<String> {
+    let edition = edition.to_string();
+    let mut flags = vec!["--edition", &edition, OPTIMISE, FILE_NAME];
+    if profile == Profile::Debug {
+        flags.extend(DEBUG_FLAGS);
+    }
+    flags.into_iter().map(String::from).collect()
 }
 
 pub(super) fn executable_name() -> String {
     format!("Main{EXE_SUFFIX}")
-}
-
-/// The name in the cache of what `command` makes for `job` from `inputs`.
-pub(super) fn key_of(command: &Command, job: &impl Hash, inputs: &Inputs) -> String {
-    let arguments: Vec<_> = command.get_args().collect();
-    digest::key(&(command.get_program(), arguments, job, inputs))
 }
 
 /// The variables that `env!("NAME")` and `option_env!("NAME")` would compile into `source`.

@@ -3,188 +3,215 @@
 //! A message about lines that have not moved stays as rustc drew it. Any other quotes the bundle,
 //! so it is drawn again from the real files, less what it says of a library's insides.
 
-use std::fmt::Write;
+use annotate_snippets::{self as draw, AnnotationKind, Element, Origin, Renderer, Snippet};
 
-use unicode_width::UnicodeWidthStr;
-
+use super::messages::{FILE_NAME, Level, Mark, Message, Span};
 use super::places::{Place, Places};
-use super::{Mark, Message, Span, blamed_part, part_at};
-use crate::bundle::Owner;
+use super::{blamed_part, part_at};
+use crate::bundle::{Owner, Position};
 use crate::files;
 
-/// How much is quoted of an error that spans lines, such as one in a macro's call.
-const MOST_LINES_BELOW: usize = 8;
+/// A message as the user should read it.
+#[derive(Debug, Clone)]
+pub struct Diagnostic {
+    pub(crate) level: Level,
+    /// Whole lines, of which the first is the headline.
+    pub(crate) text: String,
+    /// The index of the line that gives the location.
+    pub(crate) location_line: Option<usize>,
+    /// The index of the first line after the quoted code, if notes follow.
+    pub(crate) first_note_line: Option<usize>,
+}
 
-/// A mark, at its place in a real file.
+/// A mark, at its location in a real file.
 struct Underline {
     start: Place,
-    /// The column of its last character, if that is on the same line.
-    last_column: Option<usize>,
-    /// How many lines it goes on for.
-    more_lines: usize,
+    /// Its last character, or `None` if it marks a gap.
+    last: Option<Position>,
     is_primary: bool,
     label: String,
 }
 
-/// `message` as the user should read it.
-pub fn shown(message: &Message, places: &Places) -> String {
-    let notes = message.notes.iter().flat_map(|note| &note.marks);
-    let mut spans = (message.marks.iter().chain(notes)).flat_map(|mark| &mark.spans);
-    if spans.all(|span| places.is_unmoved(span.start.0)) {
-        message.calling_the_file(&places.source_name())
-    } else {
-        redrawn(message, places)
+impl Diagnostic {
+    pub(super) fn new(level: Level, text: String) -> Self {
+        Self {
+            level,
+            location_line: text
+                .lines()
+                .position(|line| line.trim_start().starts_with("--> ")),
+            first_note_line: None,
+            text,
+        }
     }
+
+    pub(super) fn hint(words: String) -> Self {
+        Self::new(Level::Hint, format!("hint: {words}\n"))
+    }
+
+    pub(super) fn note(words: String) -> Self {
+        Self::new(Level::Hint, format!("note: {words}\n"))
+    }
+
+    pub(super) fn of(message: &Message, places: &Places) -> Self {
+        let notes = message.notes.iter().flat_map(|note| &note.marks);
+        let mut spans = (message.marks.iter().chain(notes)).flat_map(|mark| &mark.spans);
+        let text = match spans.all(|span| places.is_unmoved(span.start.0)) {
+            true => with_file_name(&message.text, &places.source_name()),
+            false => redrawn(message, places),
+        };
+        let starts_a_note = |line: &str| {
+            let line = line.trim_start().trim_start_matches("= ");
+            line.starts_with("help: ") || line.starts_with("note: ")
+        };
+        Self {
+            first_note_line: text.lines().position(starts_a_note),
+            ..Self::new(message.level, text)
+        }
+    }
+}
+
+/// rustc's `text`, with `name` for [`FILE_NAME`] in each location.
+fn with_file_name(text: &str, name: &str) -> String {
+    let rename = |line: &str| match line.split_once(FILE_NAME) {
+        Some((arrow, rest)) if matches!(arrow.trim(), "-->" | ":::") => {
+            format!("{arrow}{name}{rest}")
+        }
+        _ => line.to_owned(),
+    };
+    text.split_inclusive('\n').map(rename).collect()
 }
 
 fn redrawn(message: &Message, places: &Places) -> String {
     let is_about_a_library = blamed_part(&places.bundle, message) > Some(0);
-    let underlines = |marks: &[Mark], is_the_point: bool| -> Vec<Underline> {
+    let is_in_library = |span: &Span| part_at(&places.bundle, span.start.0) > 0;
+    let underlines = |marks: &[Mark], is_main: bool| -> Vec<Underline> {
         let underline = |mark: &Mark| {
             let is_of_interest = |span: &&Span| {
+                let is_users = || places.at(span.start).owner == Owner::OwnLibrary;
                 is_about_a_library
-                    || part_at(&places.bundle, span.start.0) == 0
-                    || (is_the_point
-                        && mark.is_primary
-                        && places.at(span.start).owner == Owner::OwnLibrary)
+                    || !is_in_library(span)
+                    || (is_main && mark.is_primary && is_users())
             };
             let span = mark.spans.iter().find(is_of_interest)?;
             // What the compiler would write is meant for the macro, and not for its call.
             let is_misplaced = mark.replacement.is_some() && span != &mark.spans[0];
             (!is_misplaced).then(|| Underline::new(mark, span, places))
         };
-        let mut underlines: Vec<_> = marks.iter().filter_map(underline).collect();
+        let mut underlines = Vec::from_iter(marks.iter().filter_map(underline));
         underlines.sort_by_key(|underline| !underline.is_primary);
         underlines
     };
 
+    let mut title = match message.level {
+        Level::Warning => draw::Level::WARNING.primary_title(&message.headline),
+        _ => draw::Level::ERROR.primary_title(&message.headline),
+    };
+    // A lint's name is a code too, which rustc does not show.
+    if let Some(code) = message.code.as_ref().filter(|code| code.starts_with('E')) {
+        title = title.id(code);
+    }
     let main = underlines(&message.marks, true);
-    let mut notes = Vec::new();
+    let mut first = title.elements(excerpts(&main));
+    let call = message.marks.iter().find(|mark| mark.is_primary);
+    if let Some(call) = call
+        .and_then(|mark| mark.spans.last())
+        .map(|span| places.at(span.start))
+        && main
+            .first()
+            .is_some_and(|underline| underline.start != call)
+    {
+        first = first.element(draw::Level::NOTE.message(format!("the macro is called at {call}")));
+    }
+    let mut groups = Vec::new();
     for note in &message.notes {
-        let shown = underlines(&note.marks, false);
         // One that ends in a library's macro and is only led back to the call repeats the error.
-        let starts_inside = |mark: &Mark| {
-            let first = mark.spans.first();
-            first.is_some_and(|span| part_at(&places.bundle, span.start.0) > 0)
+        let repeats =
+            |mark: &Mark| mark.is_primary && mark.spans.first().is_some_and(is_in_library);
+        if !is_about_a_library && note.marks.iter().any(repeats) {
+            continue;
+        }
+        let level = if note.is_help {
+            draw::Level::HELP
+        } else {
+            draw::Level::NOTE
         };
-        let mut primary = note.marks.iter().filter(|mark| mark.is_primary);
-        if is_about_a_library || !primary.any(starts_inside) {
-            notes.push((&note.text, shown));
+        match &underlines(&note.marks, false)[..] {
+            [] => first = first.element(level.message(note.text.trim_end())),
+            shown => groups.push(level.secondary_title(&note.text).elements(excerpts(shown))),
         }
     }
-    let all = main.iter().chain(notes.iter().flat_map(|(_, shown)| shown));
-    let gutter = all.map(|underline| {
-        (underline.start.position.0 + underline.more_lines)
-            .to_string()
-            .len()
-    });
-    let gutter = gutter.max().unwrap_or(1);
-
-    let mut text = format!("{}\n{}", message.title(), excerpts(&main, gutter));
-    let call = message.marks.iter().find(|mark| mark.is_primary);
-    let call = call.and_then(|mark| mark.spans.last());
-    if let (Some(call), Some(first)) = (call.map(|span| places.at(span.start)), main.first())
-        && call != first.start
-    {
-        let _ = writeln!(text, "{:gutter$} = note: the macro is called at {call}", "");
-    }
-    for (words, shown) in notes {
-        let words = words.trim_end();
-        let _ = if shown.is_empty() {
-            let next_line = format!("\n{:gutter$}         ", "");
-            writeln!(text, "{:gutter$} = {}", "", words.replace('\n', &next_line))
-        } else {
-            write!(text, "{words}\n{}", excerpts(&shown, gutter))
-        };
-    }
-    text + "\n"
+    groups.insert(0, first);
+    Renderer::plain().render(&groups) + "\n\n"
 }
 
 impl Underline {
     fn new(mark: &Mark, span: &Span, places: &Places) -> Self {
         let start = places.at(span.start);
-        let is_empty = span.start == span.end;
-        let last = match is_empty {
-            true => start.clone(),
-            false => places.at((span.end.0, span.end.1.saturating_sub(1))),
-        };
-        let is_on_one_line = last.name == start.name && last.position.0 == start.position.0;
+        let last = (span.start != span.end).then(|| {
+            let last = places.at((span.end.0, span.end.1.saturating_sub(1)));
+            if last.name == start.name {
+                last.position
+            } else {
+                start.position
+            }
+        });
         let label = match mark.replacement.as_deref().map(str::trim) {
             None => mark.label.clone(),
             Some("") => "remove this".to_owned(),
-            Some(code) if is_empty => format!("insert `{code}`"),
+            Some(code) if last.is_none() => format!("insert `{code}`"),
             Some(code) => format!("write `{code}`"),
         };
         Self {
-            more_lines: match last.name == start.name {
-                true => last.position.0.saturating_sub(start.position.0),
-                false => 0,
-            },
             start,
-            last_column: is_on_one_line.then_some(last.position.1),
+            last,
             is_primary: mark.is_primary,
             label,
         }
     }
-
-    /// Its row below `code`, the line that it is on.
-    fn row(&self, code: &str) -> String {
-        let width = |characters: usize| spaced(code.chars().take(characters)).width();
-        let indent = width(self.start.position.1.saturating_sub(1));
-        let length = width(self.last_column.unwrap_or(usize::MAX)).saturating_sub(indent);
-        let sign = if self.is_primary { "^" } else { "-" };
-        let row = format!(
-            "{:indent$}{} {}",
-            "",
-            sign.repeat(length.max(1)),
-            self.label
-        );
-        row.trim_end().to_owned()
-    }
 }
 
-/// The lines that `underlines` are on, in rustc's layout. The first one's file comes first.
-fn excerpts(underlines: &[Underline], gutter: usize) -> String {
-    let mut text = String::new();
-    let mut seen = Vec::new();
-    for Underline { start, .. } in underlines {
-        if seen.contains(&&start.name) {
+/// The code that `underlines` are on, file by file. The first one's file comes first.
+fn excerpts(underlines: &[Underline]) -> Vec<Element<'static>> {
+    let mut excerpts = Vec::new();
+    for (index, Underline { start, .. }) in underlines.iter().enumerate() {
+        let is_here = |underline: &&Underline| underline.start.name == start.name;
+        if underlines[..index].iter().any(|earlier| is_here(&earlier)) {
             continue;
         }
-        let arrow = if seen.is_empty() { "-->" } else { ":::" };
-        seen.push(&start.name);
-        let _ = writeln!(text, "{:gutter$}{arrow} {start}\n{:gutter$} |", "", "");
-
-        let source = start.path.as_deref().map(files::read_text);
-        let source = source.and_then(Result::ok).unwrap_or_default();
-        let mut here = Vec::from_iter(underlines.iter().filter(|it| it.start.name == start.name));
-        here.sort_by_key(|underline| underline.start.position);
-        for on_line in here.chunk_by(|one, next| one.start.position.0 == next.start.position.0) {
-            let line = on_line[0].start.position.0;
-            let code = source.lines().nth(line.saturating_sub(1));
-            let code = code.unwrap_or_default().trim_end();
-            let _ = writeln!(text, "{line:>gutter$} | {}", spaced(code.chars()));
-            let mut rows = Vec::from_iter(on_line.iter().map(|underline| underline.row(code)));
-            rows.dedup();
-            for row in rows {
-                let _ = writeln!(text, "{:gutter$} | {row}", "");
-            }
-            let primary = on_line.iter().filter(|underline| underline.is_primary);
-            let more = primary.map(|underline| underline.more_lines).max();
-            let below = (line + 1..).zip(source.lines().skip(line));
-            for (line, code) in below.take(more.unwrap_or(0).min(MOST_LINES_BELOW)) {
-                if here.iter().any(|other| other.start.position.0 == line) {
-                    break;
-                }
-                let _ = writeln!(text, "{line:>gutter$} | {}", spaced(code.chars()));
-            }
-        }
+        let Some(Ok(source)) = start.path.as_deref().map(files::read_text) else {
+            let (line, column) = start.position;
+            excerpts.push(
+                Origin::path(start.name.clone())
+                    .line(line)
+                    .char_column(column)
+                    .into(),
+            );
+            continue;
+        };
+        let marks = underlines.iter().filter(is_here).map(|underline| {
+            let from = offset(&source, underline.start.position);
+            let to = underline
+                .last
+                .map_or(from, |(line, column)| offset(&source, (line, column + 1)));
+            let kind = if underline.is_primary {
+                AnnotationKind::Primary
+            } else {
+                AnnotationKind::Context
+            };
+            let label = Some(underline.label.clone()).filter(|label| !label.is_empty());
+            kind.span(from..to.max(from)).label(label)
+        });
+        let snippet = Snippet::source(source.clone()).path(start.name.clone());
+        excerpts.push(snippet.annotations(marks).into());
     }
-    text
+    excerpts
 }
 
-/// Code with spaces for its tabs, and with nothing that a terminal would obey.
-fn spaced(code: impl Iterator<Item = char>) -> String {
-    let code = String::from_iter(code).replace('\t', "    ");
-    code.replace(char::is_control, "\u{fffd}")
+/// The byte at a line and a column, or the nearest one in a file that has since been cut short.
+fn offset(source: &str, (line, column): Position) -> usize {
+    let above = source.split_inclusive('\n').take(line.saturating_sub(1));
+    let start: usize = above.map(str::len).sum();
+    let before = source[start..].chars().take(column.saturating_sub(1));
+    let before = before.take_while(|&character| character != '\n');
+    start + before.map(char::len_utf8).sum::<usize>()
 }

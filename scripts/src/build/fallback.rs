@@ -3,12 +3,12 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::path::Path;
 
 use anyhow::Result;
 
-use super::{Attempt, Build, Builder, Level, Machine, Message, blamed_part};
+use super::{Attempt, Build, Diagnostic, Job, Level, Machine, Message, blamed_part};
 use crate::bundle::{Dropped, Options};
+use crate::text;
 use crate::workspace::{JUDGE_TARGET, Package};
 
 /// The errors about a name that is not there: an import, a path, a type, a value or a pattern.
@@ -20,19 +20,17 @@ const UNKNOWN_MEMBER: &[&str] = &["E0407", "E0438", "E0576", "E0599"];
 /// The error about a trait that is not implemented.
 const MISSING_IMPL: &[&str] = &["E0277"];
 
-impl Builder<'_> {
-    /// The best build there is, given that the `trimmed` one failed.
-    pub(super) fn fall_back(
-        &self,
-        package: &Package,
-        source: &Path,
-        options: Options,
-        trimmed: Attempt,
-    ) -> Result<Build> {
+impl Job<'_> {
+    /// The `trimmed` build, unless it failed and there is a better one.
+    pub(super) fn best_build(self, trimmed: Attempt) -> Result<Build> {
+        if trimmed.build.executable.is_some() || trimmed.build.bundle.parts.len() == 1 {
+            return Ok(trimmed.build);
+        }
+        let bundler = self.builder.bundler();
         let suspect = match trimmed.error_in_a_library() {
             Some(error) => error.headline.clone(),
             None => {
-                let dropped = self.bundler().dropped(package, source, options)?;
+                let dropped = bundler.dropped(self.package, self.source, self.options)?;
                 let Some(error) = trimmed
                     .errors()
                     .find(|error| may_come_from_trimming(error, &dropped))
@@ -43,64 +41,55 @@ impl Builder<'_> {
             }
         };
         let machine = trimmed.machine;
-        let whole = Options {
+        let options = Options {
             whole: true,
-            ..options
+            ..self.options
         };
-        let obstacle = match self.try_another_way(package, source, whole, machine)? {
+        let obstacle = match (Job { options, ..self }).attempt(machine)? {
             Ok(Attempt { mut build, .. }) if build.executable.is_some() => {
                 build.warnings.push(format!(
                     "the bundle compiles only with its libraries whole, so unused code stays in it; trimmed, it gave: {suspect}"
                 ));
                 return Ok(build);
             }
-            // With every item there, the compiler can suggest the import that is missing.
-            Ok(whole) if whole.error_in_a_library().is_none() => return Ok(whole.build),
-            Ok(whole) => whole
-                .error_in_a_library()
-                .map(|error| error.headline.clone())
-                .filter(|error| *error != suspect),
+            Ok(whole) => match whole.error_in_a_library() {
+                Some(error) => Some(error.headline.clone()).filter(|error| *error != suspect),
+                // With every item there, the compiler can suggest the import that is missing.
+                None => return Ok(whole.build),
+            },
             Err(refusal) => Some(refusal),
         };
         let blames_a_library = trimmed.error_in_a_library().is_some();
         let mut build = trimmed.build;
-        if blames_a_library {
-            let target = (machine == Machine::Judge).then_some(JUDGE_TARGET);
-            if let Some(errors) = self.bundler().library_errors_for(package, target)? {
-                build.diagnostics = errors;
-                return Ok(build);
-            }
-            if let Some(advice) = self.edition_advice(package, source, options, machine)? {
-                build.diagnostics += &advice;
-                return Ok(build);
-            }
+        let target = (machine == Machine::Judge).then_some(JUDGE_TARGET);
+        if blames_a_library && let Some(errors) = bundler.library_errors(self.package, target)? {
+            build.diagnostics = vec![Diagnostic::new(Level::Error, errors)];
+            return Ok(build);
         }
-        if let Some(obstacle) = obstacle {
-            build.diagnostics += &format!(
-                "note: this may come from dropping unused code: {suspect}\nnote: the libraries cannot be kept whole instead: {obstacle}\n"
-            );
-        } else if blames_a_library {
-            build.diagnostics += &format!(
-                "note: Cargo builds the libraries, but even whole they fail as modules of one file, with {}; \
-                 avoid the part that the error is in\n",
-                self.compiler.version
-            );
-        }
+        let notes = if blames_a_library && let Some(advice) = self.edition_advice(machine)? {
+            vec![advice]
+        } else if let Some(obstacle) = obstacle {
+            vec![
+                format!("this may come from dropping unused code: {suspect}"),
+                format!("the libraries cannot be kept whole instead: {obstacle}"),
+            ]
+        } else {
+            Vec::from_iter(blames_a_library.then(|| format!(
+                "Cargo builds the libraries, but even whole they fail as modules of one file, with {}; \
+                 avoid the part that the error is in",
+                self.builder.compiler.version
+            )))
+        };
+        build
+            .diagnostics
+            .extend(notes.into_iter().map(Diagnostic::note));
         Ok(build)
     }
 
     /// Another attempt, or why the bundler refuses to make it. A fault of the machine stays an error.
-    fn try_another_way(
-        &self,
-        package: &Package,
-        source: &Path,
-        options: Options,
-        machine: Machine,
-    ) -> Result<Result<Attempt, String>> {
-        match self.bundler().bundle(package, source, options) {
-            Ok(bundled) => self
-                .compile(package, source, options, machine, bundled)
-                .map(Ok),
+    fn attempt(self, machine: Machine) -> Result<Result<Attempt, String>> {
+        match self.bundle() {
+            Ok(bundled) => self.compile(machine, bundled).map(Ok),
             // The same files have just been bundled, so they are not the cause.
             Err(error) if error.root_cause().is::<io::Error>() => Err(error),
             Err(refusal) => Ok(Err(format!("{refusal:#}"))),
@@ -108,34 +97,21 @@ impl Builder<'_> {
     }
 
     /// Advice to take the newest edition of the libraries, if the bundle compiles in that.
-    fn edition_advice(
-        &self,
-        package: &Package,
-        source: &Path,
-        options: Options,
-        machine: Machine,
-    ) -> Result<Option<String>> {
-        let Some(edition) = self
-            .bundler()
-            .newest_edition(package)?
-            .filter(|&newest| newest > package.edition)
-        else {
+    fn edition_advice(self, machine: Machine) -> Result<Option<String>> {
+        let newest = self.builder.bundler().newest_edition(self.package)?;
+        let Some(edition) = newest.filter(|&newest| newest > self.package.edition) else {
             return Ok(None);
         };
-        let attempt = self.try_another_way(
-            &Package {
-                edition,
-                ..package.clone()
-            },
-            source,
-            options,
-            machine,
-        )?;
+        let package = &Package {
+            edition,
+            ..self.package.clone()
+        };
+        let attempt = Job { package, ..self }.attempt(machine)?;
         Ok(attempt.is_ok_and(|attempt| attempt.error_in_a_library().is_none()).then(|| {
             format!(
-                "note: the libraries compile in edition {edition}, but not in the solution's {}; set `edition = \"{edition}\"` in {}\n",
-                package.edition,
-                self.workspace.relative(&package.manifest.path).display()
+                "the libraries compile in edition {edition}, but not in the solution's {}; set `edition = \"{edition}\"` in {}",
+                self.package.edition,
+                self.builder.workspace.relative(&package.manifest.path).display()
             )
         }))
     }
@@ -143,9 +119,7 @@ impl Builder<'_> {
 
 impl Attempt {
     fn errors(&self) -> impl Iterator<Item = &Message> {
-        self.messages
-            .iter()
-            .filter(|message| message.level == Level::Error)
+        self.messages.iter().filter(|message| message.is_error())
     }
 
     fn error_in_a_library(&self) -> Option<&Message> {
@@ -160,7 +134,9 @@ impl Attempt {
             .filter_map(|error| similar_name(error, dropped))
             .collect();
         hints.dedup();
-        self.build.diagnostics += &hints.concat();
+        self.build
+            .diagnostics
+            .extend(hints.into_iter().map(Diagnostic::hint));
         self.build
     }
 }
@@ -197,13 +173,8 @@ fn may_come_from_trimming(error: &Message, dropped: &Dropped) -> bool {
 
 fn similar_name(error: &Message, dropped: &Dropped) -> Option<String> {
     let (written, names) = missing_name(error, dropped)?;
-    let distances = names
-        .iter()
-        .map(|(name, package)| (strsim::damerau_levenshtein(written, name), name, package));
-    let (_, name, package) = distances
-        .min()
-        .filter(|(distance, ..)| *distance <= written.chars().count() / 3)?;
-    Some(format!(
-        "hint: for `{written}`, did you mean `{name}` of `{package}`?\n"
-    ))
+    let name = text::nearest(written, names.keys().map(String::as_str))?;
+    let package = &names[name];
+    text::is_typo_of(written, name)
+        .then(|| format!("for `{written}`, did you mean `{name}` of `{package}`?"))
 }

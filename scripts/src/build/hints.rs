@@ -1,12 +1,11 @@
 //! Names the way out of compile errors whose cure the compiler cannot know.
 
 use std::iter;
-use std::path::Path;
 
 use toml_edit::{Item, Key};
 
 use super::code::Code;
-use super::{Cause, Message, blamed_part, part_at, testkit};
+use super::{Cause, Job, Message, blamed_part, part_at, testkit};
 use crate::bundle::Bundle;
 use crate::workspace::{Manifest, Package, Workspace};
 
@@ -25,46 +24,75 @@ const SOURCES: &str = "`common` has no `LineSource`, `OnceSource` or `AutoSource
 const DERIVING: &str =
     "`common` has no `#[derive_readable]`: implement `common::Readable` for the type";
 
+const NOT_FOR_SOLUTIONS: &str = "testkit is only for the helpers in testcases/, and never goes \
+    into a submission; a solution reads and writes with `common`";
+const TWO_COMMONS: &str = "testkit has its own copy of `common`, so what it reads or writes takes \
+    `input!`, `marker`, `Readable`, `Reader`, `Writable` and `Fixed` from `testkit::`";
+/// Errors that may come from mixing the two `common`s have one of these codes and words.
+const MISMATCHES: [(&str, &str); 8] = [
+    ("E0053", "Reader"),
+    ("E0277", "Readable"),
+    ("E0277", "Writable"),
+    ("E0277", "FromStr"),
+    ("E0308", "Reader"),
+    ("E0599", "FromStr"),
+    ("E0599", "Readable"),
+    ("E0599", "lend_or_give"),
+];
+
 /// What may cure the errors among `messages`, each hint once.
-pub fn for_errors(
-    messages: &[Message],
-    bundle: &Bundle,
-    package: &Package,
-    source: &Path,
-    workspace: &Workspace,
-) -> Vec<String> {
+pub fn for_errors(messages: &[Message], bundle: &Bundle, job: Job) -> Vec<String> {
     let mut hints = Vec::new();
-    let own_errors = messages
+    for error in messages
         .iter()
-        .filter(|message| blamed_part(bundle, message) == Some(0));
-    for cause in own_errors.clone().flat_map(|error| &error.causes) {
-        let hint = match cause {
-            Cause::UnknownCrate(name) => missing_dependency(name, package, workspace),
-            Cause::MissingImpl {
-                trait_name,
-                required_on,
-            } => way_around(trait_name)
-                .filter(|_| is_commons(trait_name, required_on, bundle))
-                .map(str::to_owned),
-        };
-        if let Some(hint) = hint.filter(|hint| !hints.contains(hint)) {
-            hints.push(hint);
+        .filter(|it| blamed_part(bundle, it) == Some(0))
+    {
+        let cures = error
+            .causes
+            .iter()
+            .filter_map(|cause| cure(cause, bundle, job));
+        let mixes_commons = job.is_helper() && mixes_two_commons(error, bundle);
+        let others = ways_from_proconio(error)
+            .into_iter()
+            .chain(mixes_commons.then_some(TWO_COMMONS));
+        for hint in cures.chain(others.map(String::from)) {
+            if !hints.contains(&hint) {
+                hints.push(hint);
+            }
         }
     }
-    let from_proconio = own_errors.clone().flat_map(ways_from_proconio);
-    for hint in from_proconio.map(String::from) {
-        if !hints.contains(&hint) {
-            hints.push(hint);
-        }
-    }
-    let about_testkit = |error| testkit::hint(error, bundle, package, source);
-    hints.extend(
-        own_errors
-            .filter_map(about_testkit)
-            .take(1)
-            .map(String::from),
-    );
     hints
+}
+
+fn cure(cause: &Cause, bundle: &Bundle, job: Job) -> Option<String> {
+    match cause {
+        Cause::UnknownCrate(name) => {
+            let is_ours = name == testkit::NAME && !job.is_helper() && !has_module(bundle, name);
+            missing_dependency(name, job.package, job.builder.workspace)
+                .or_else(|| is_ours.then(|| NOT_FOR_SOLUTIONS.to_owned()))
+        }
+        Cause::MissingImpl {
+            trait_name,
+            required_on,
+        } => way_around(trait_name)
+            .filter(|_| is_commons(trait_name, required_on, bundle))
+            .map(str::to_owned),
+    }
+}
+
+/// Whether `error` may come from giving `testkit` a value of the workspace's `common`.
+fn mixes_two_commons(error: &Message, bundle: &Bundle) -> bool {
+    let fits = |&(code, word): &(&str, &str)| {
+        error.code.as_deref() == Some(code) && error.text.contains(word)
+    };
+    bundle.text.contains(testkit::NAME)
+        && !has_module(bundle, testkit::NAME)
+        && has_module(bundle, "common")
+        && MISMATCHES.iter().any(fits)
+}
+
+fn has_module(bundle: &Bundle, name: &str) -> bool {
+    bundle.text.contains(&format!("mod {name}"))
 }
 
 /// What takes the place of each name of proconio's that `error` misses in `common`.

@@ -2,16 +2,15 @@
 //!
 //! There, the judge's target says whether the file compiles, and this machine only runs it.
 
-use std::path::Path;
-use std::{fmt, panic, thread};
+use std::fmt;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::code::text_of_part;
-use super::compiler::{Compilation, Compiler};
-use super::{Attempt, Build, Builder, blamed_part};
-use crate::bundle::{Differences, Options};
-use crate::workspace::{Edition, JUDGE_TARGET, Package, Problem, Profile};
+use super::{Attempt, Build, Builder, Compiler, Diagnostic, Job, blamed_part};
+use crate::bundle::Differences;
+use crate::parallel;
+use crate::workspace::{JUDGE_TARGET, Problem, Profile};
 
 /// What a file is compiled for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -31,7 +30,7 @@ struct OnlyForJudge {
 
 impl fmt::Display for OnlyForJudge {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(self.explanation.trim_end())
+        formatter.write_str(&self.explanation)
     }
 }
 
@@ -76,131 +75,92 @@ impl Builder<'_> {
             .or_else(Submission::from_error)
     }
 
-    /// Builds a solution, with a compiler that has the judge's target beside its own.
-    pub(super) fn build_for_both(
-        &self,
-        package: &Package,
-        source: &Path,
-        options: Options,
-    ) -> Result<Build> {
-        let bundled = self.bundler().bundle(package, source, options)?;
-        let compile = |machine, bundled| self.compile(package, source, options, machine, bundled);
-        let (here, there) = thread::scope(|scope| {
-            // A debug build is never sent, so one that works here need not work there.
-            let there = (options.profile == Profile::Judge)
-                .then(|| {
-                    let work = || compile(Machine::Judge, bundled.clone());
-                    thread::Builder::new().spawn_scoped(scope, work)
-                })
-                .transpose()
-                .context("cannot start a thread; close other programs")?;
-            let here = compile(Machine::This, bundled.clone())?;
-            let there =
-                there.map(|work| work.join().unwrap_or_else(|why| panic::resume_unwind(why)));
-            anyhow::Ok((here.build, there.transpose()?))
-        })?;
-        let there = match there {
-            Some(there) => there,
-            None if here.executable.is_some() => return Ok(here),
-            None => compile(Machine::Judge, bundled)?,
-        };
-
-        let mut build = self.best_of(package, source, options, there)?;
-        if build.executable.take().is_none() {
-            if here.executable.is_some() {
-                build.diagnostics += &format!(
-                    "note: it builds on this machine, but the judge's is {JUDGE_TARGET}\n"
-                );
-            }
-            return Ok(build);
-        }
-        // The fallback may have made another file.
-        let here = match build.bundle.text == here.bundle.text {
-            true => here,
-            false => compile(Machine::This, (build.bundle.clone(), Vec::new()))?.build,
-        };
-        if here.executable.is_some() {
-            let executable = here.executable;
-            return Ok(Build {
-                executable,
-                ..build
-            });
-        }
-        let explanation = format!(
-            "{} compiles for the judge, but not on this machine ({}), so it was not run; \
-             `baek submit --force` sends it untested. Here, the compiler says\n{}",
-            self.workspace.relative(source).display(),
-            self.compiler.host(),
-            here.diagnostics
-        );
-        Err(OnlyForJudge { build, explanation }.into())
-    }
-
-    /// How to find out whether the judge would take a solution that `failed` here, if it might.
-    pub(super) fn target_hint(&self, failed: &Attempt) -> Option<String> {
-        let way = self.compiler.way_to_judge_target()?;
-        let (bundle, differences) = (&failed.build.bundle, self.differences());
-        let mut parts: Vec<_> = (failed.messages.iter())
-            .filter_map(|error| blamed_part(bundle, error))
-            .collect();
-        parts.dedup();
-        let is_unportable = |&part: &usize| {
-            differences.affecting(&text_of_part(bundle, part)) != Differences::default()
-        };
-        // A linker's error has no place, and one in a library is none of the user's typing.
-        let may_be_sound =
-            parts.is_empty() || parts.iter().any(|part| *part > 0 || is_unportable(part));
-        may_be_sound.then(|| {
-            format!(
-                "hint: the judge runs x86-64 Linux, and code for that can be submitted from here too: \
-                 {way}, and it is compiled for the judge\n"
-            )
-        })
-    }
-
-    /// How the machine that the compiler builds for differs from the judge's.
-    pub(super) fn differences(&self) -> Differences {
-        Differences::of_target(self.compiler.host())
-    }
-}
-
-impl Compiler {
-    /// What it builds for, such as `x86_64-pc-windows-msvc`.
-    pub(crate) fn host(&self) -> &str {
-        self.toolchain.host()
-    }
-
-    /// Whether there is more to learn by compiling for the judge, and the means to do so.
-    pub(crate) fn can_cross_compile(&self) -> bool {
-        self.host() != JUDGE_TARGET && self.toolchain.has_judge_target()
-    }
-
     /// What the user must do, if no file can be compiled for the judge as things are.
     pub(crate) fn way_to_judge_target(&self) -> Option<String> {
-        if self.host() == JUDGE_TARGET || self.toolchain.has_judge_target() {
+        let toolchain = &self.compiler.toolchain;
+        if toolchain.host() == JUDGE_TARGET || toolchain.has_judge_target() {
             return None;
         }
         let command = format!("rustup target add {JUDGE_TARGET}");
-        Some(match self.toolchain.rustup_name() {
-            Some(name) if self.is_chosen => format!("run `{command} --toolchain {name}`"),
+        let is_chosen = self.workspace.settings.rustc.is_some();
+        Some(match toolchain.rustup_name() {
+            Some(name) if is_chosen => format!("run `{command} --toolchain {name}`"),
             Some(_) => format!("run `{command}`"),
             None => format!("use a Rust from https://rustup.rs, and run `{command}`"),
         })
     }
+}
 
-    /// Does all that the judge's command does, short of linking: a mere check would miss errors in
-    /// assembly and in generic constants. The object file takes the executable's place.
-    pub(crate) fn cross_compile(
-        &self,
-        source: &str,
-        edition: Edition,
-        profile: Profile,
-    ) -> Result<Compilation> {
-        let command = || {
-            let mut command = self.judges_command(edition, profile);
-            command.args(["--target", JUDGE_TARGET, "--emit=obj"]);
-            command
+impl Compiler {
+    /// Whether there is more to learn by compiling for the judge, and the means to do so.
+    pub(super) fn can_cross_compile(&self) -> bool {
+        self.host() != JUDGE_TARGET && self.toolchain.has_judge_target()
+    }
+}
+
+impl Job<'_> {
+    /// Builds a solution, with a compiler that has the judge's target beside its own.
+    pub(super) fn build_for_both(self) -> Result<Build> {
+        let bundled = self.bundle()?;
+        let compile = |machine: Machine| self.compile(machine, bundled.clone());
+        // A debug build is never sent, so one that works here need not work there.
+        let is_sent = self.options.profile == Profile::Judge;
+        let machines = match is_sent {
+            true => vec![Machine::This, Machine::Judge],
+            false => Vec::new(),
         };
-        self.compile_beside(source, command, &(), |_| Ok(()))
+        let mut made_together = parallel::map(&machines, |&machine| compile(machine)).into_iter();
+        let mut next = |machine: Machine| made_together.next().unwrap_or_else(|| compile(machine));
+        let mut here = next(Machine::This)?.build;
+        if !is_sent && here.executable.is_some() {
+            return Ok(here);
+        }
+
+        let mut build = self.best_build(next(Machine::Judge)?)?;
+        if build.executable.take().is_none() {
+            if here.executable.is_some() {
+                let note = format!("it builds on this machine, but the judge's is {JUDGE_TARGET}");
+                build.diagnostics.push(Diagnostic::note(note));
+            }
+            return Ok(build);
+        }
+        // The fallback may have made another file.
+        if build.bundle.text != here.bundle.text {
+            here = self
+                .compile(Machine::This, (build.bundle.clone(), Vec::new()))?
+                .build;
+        }
+        if here.executable.is_some() {
+            build.executable = here.executable;
+            return Ok(build);
+        }
+        let explanation = format!(
+            "{} compiles for the judge, but not on this machine ({}), so it was not run; \
+             `baek submit --force` sends it untested. Here, the compiler says\n{}",
+            self.builder.workspace.relative(self.source).display(),
+            self.builder.compiler.host(),
+            here.errors()
+        );
+        Err(OnlyForJudge { build, explanation }.into())
+    }
+
+    /// How to find out whether the judge would take a solution that fails here, if it might.
+    pub(super) fn target_hint(self, attempt: &Attempt) -> Option<Diagnostic> {
+        if self.is_helper() || attempt.build.executable.is_some() {
+            return None;
+        }
+        let way = self.builder.way_to_judge_target()?;
+        let bundle = &attempt.build.bundle;
+        let errors = attempt.messages.iter();
+        let parts = Vec::from_iter(errors.filter_map(|error| blamed_part(bundle, error)));
+        let affected = self.options.differences.affecting(&text_of_part(bundle, 0));
+        // A linker's error has no location, and one in a library is none of the user's typing.
+        let may_be_sound = parts.iter().max() != Some(&0) || affected != Differences::default();
+        may_be_sound.then(|| {
+            Diagnostic::hint(format!(
+                "the judge runs x86-64 Linux, and code for that can be submitted from here too: \
+                 {way}, and it is compiled for the judge"
+            ))
+        })
     }
 }

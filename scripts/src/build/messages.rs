@@ -1,5 +1,6 @@
-//! What rustc says, read from its JSON.
+//! What compilers say, as values: from rustc's JSON, and from the lines of g++ and clang++.
 
+use std::collections::HashMap;
 use std::iter;
 
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
@@ -9,9 +10,29 @@ use serde::{Deserialize, Serialize};
 pub const FILE_NAME: &str = "Main.rs";
 /// How many errors are kept, and how many warnings.
 const MOST_MESSAGES: usize = 100;
+/// How compilers and linkers say that the machine is at fault.
+const MACHINE_FAULTS: [&str; 9] = [
+    "No space left on device",
+    "not enough space on the disk",
+    "Disk quota exceeded",
+    "File too large",
+    "Cannot allocate memory",
+    "Resource temporarily unavailable",
+    "failed: signal: ",
+    "terminated with signal",
+    "signal terminated program",
+];
+/// What a C++ compiler writes after the location, and what it means.
+const CPP_LEVELS: [(&str, Level); 4] = [
+    (": error: ", Level::Error),
+    (FATAL, Level::Error),
+    (": warning: ", Level::Warning),
+    (": note: ", Level::Other),
+];
+const FATAL: &str = ": fatal error: ";
 
 /// One error or warning, or other words from a compiler.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, Serialize, Deserialize)]
 pub struct Message {
     pub level: Level,
     /// Such as `E0425`.
@@ -20,6 +41,8 @@ pub struct Message {
     pub headline: String,
     /// As the compiler would print it, with its notes.
     pub text: String,
+    /// Whether it points at code, and so may quote any words.
+    pub has_location: bool,
     /// The line that it points at, and then the line of each macro call that led there.
     pub lines: Vec<usize>,
     pub causes: Vec<Cause>,
@@ -30,7 +53,7 @@ pub struct Message {
 /// A note or a help below a message.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Note {
-    /// With its `note: ` or `help: `.
+    pub is_help: bool,
     pub text: String,
     pub marks: Vec<Mark>,
 }
@@ -53,10 +76,13 @@ pub struct Span {
     pub end: (usize, usize),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Level {
     Error,
     Warning,
+    /// Our own advice.
+    Hint,
+    #[default]
     Other,
 }
 
@@ -75,100 +101,113 @@ pub enum Cause {
 }
 
 impl Message {
-    /// Words with no structure, such as a wrapper's or a C++ compiler's.
-    fn plain(text: String) -> Self {
-        Self {
-            level: Level::Other,
-            code: None,
-            headline: String::new(),
-            text,
-            lines: Vec::new(),
-            causes: Vec::new(),
-            marks: Vec::new(),
-            notes: Vec::new(),
-        }
+    pub fn is_error(&self) -> bool {
+        self.level == Level::Error
     }
 
-    /// Its text, with `name` for [`FILE_NAME`] in each place.
-    pub fn calling_the_file(&self, name: &str) -> String {
-        let rename = |line: &str| match line.split_once(FILE_NAME) {
-            Some((arrow, place)) if matches!(arrow.trim(), "-->" | ":::") => {
-                format!("{arrow}{name}{place}")
-            }
-            _ => line.to_owned(),
+    /// The line in which it blames the machine, if it does.
+    pub fn machines_fault(&self) -> Option<&str> {
+        let names_one = |line: &&str| MACHINE_FAULTS.iter().any(|fault| line.contains(fault));
+        let mut lines = self.text.lines();
+        let line = match self.has_location {
+            // g++ gives a location even to a file that it cannot write.
+            true => lines
+                .next()
+                .filter(|line| line.contains(FATAL) && names_one(line)),
+            false => lines.find(names_one),
         };
-        self.text.split_inclusive('\n').map(rename).collect()
-    }
-
-    /// Its headline, after its level and its code.
-    pub fn title(&self) -> String {
-        let level = self.text.split(": ").next().unwrap_or_default();
-        format!("{level}: {}", self.headline)
+        line.map(str::trim)
     }
 
     /// `None` for the count of warnings, which would be wrong once the libraries' are left out.
-    fn parse(line: &str) -> Option<Self> {
-        #[derive(Deserialize)]
-        struct Rendered {
-            rendered: String,
-        }
-
-        let Ok(diagnostic) = serde_json::from_str::<Diagnostic>(line) else {
-            // Macro calls may nest deeper than the parser goes.
-            return Some(Self::plain(match serde_json::from_str(line) {
-                Ok(Rendered { rendered }) => rendered,
-                Err(_) => format!("{}\n", line.trim_end()),
-            }));
-        };
+    fn of_rustc(diagnostic: Diagnostic) -> Option<Self> {
+        let is_count =
+            |words: &str| diagnostic.spans.is_empty() && diagnostic.message.contains(words);
         let level = match diagnostic.level {
-            DiagnosticLevel::Error => Level::Error,
+            DiagnosticLevel::Error if !is_count("aborting due to") => Level::Error,
+            DiagnosticLevel::Warning if is_count(" emitted") => return None,
             DiagnosticLevel::Warning => Level::Warning,
             _ => Level::Other,
         };
-        let is_count = diagnostic.spans.is_empty() && diagnostic.message.ends_with(" emitted");
-        (level != Level::Warning || !is_count).then(|| Self {
+        let lines = lines_of(&diagnostic);
+        Some(Self {
             level,
             code: diagnostic.code.as_ref().map(|code| code.code.clone()),
             headline: diagnostic.message.clone(),
-            lines: lines_of(&diagnostic),
+            has_location: !lines.is_empty(),
+            lines,
             causes: causes_of(&diagnostic),
             marks: marks_of(&diagnostic),
             notes: diagnostic.children.iter().map(note_of).collect(),
             text: diagnostic.rendered.unwrap_or(diagnostic.message + "\n"),
         })
     }
-}
 
-/// Reads a compiler's standard error. A line that is not rustc's JSON is kept as it is.
-pub fn read(stderr: &str) -> Vec<Message> {
-    let mut messages: Vec<Message> = Vec::new();
-    let mut left_out = 0;
-    for line in stderr.lines() {
-        let Some(message) = Message::parse(line) else {
-            continue;
-        };
-        let alike = messages.iter().filter(|kept| kept.level == message.level);
-        if alike.count() < MOST_MESSAGES {
-            messages.push(message);
-        } else {
-            left_out += 1;
+    /// Any line that is not a diagnostic of rustc's. A C++ compiler's is `FILE:LINE:COLUMN: LEVEL: …`.
+    fn of_line(line: &str) -> Self {
+        #[derive(Deserialize)]
+        struct Rendered {
+            rendered: String,
+        }
+
+        // Macro calls may nest deeper than the parser goes.
+        if let Ok(Rendered { rendered }) = serde_json::from_str(line) {
+            return Self {
+                text: rendered,
+                has_location: true,
+                ..Self::default()
+            };
+        }
+        let levels = CPP_LEVELS
+            .iter()
+            .filter_map(|&(words, level)| Some((line.find(words)?, level)));
+        let first = levels.min_by_key(|&(start, _)| start);
+        Self {
+            level: first.map_or(Level::Other, |(_, level)| level),
+            has_location: first.is_some_and(|(start, _)| ends_with_location(&line[..start])),
+            text: format!("{}\n", line.trim_end()),
+            ..Self::default()
         }
     }
-    if left_out > 0 {
-        messages.push(Message::plain(format!(
-            "… and {left_out} more of the compiler's messages\n"
-        )));
+}
+
+/// Reads a compiler's standard error. Every line is kept, up to a number of messages.
+pub fn read(stderr: &str) -> Vec<Message> {
+    let mut messages: Vec<Message> = Vec::new();
+    let mut lines = stderr.lines().peekable();
+    while let Some(line) = lines.next() {
+        // g++ indents the code that it quotes, and clang++ only underlines it.
+        let is_quotation =
+            line.starts_with([' ', '^']) || lines.peek().is_some_and(|next| is_underline(next));
+        match (serde_json::from_str(line), messages.last_mut()) {
+            (Ok(diagnostic), _) => messages.extend(Message::of_rustc(diagnostic)),
+            (_, Some(last)) if is_quotation && last.has_location => {
+                last.text += &format!("{}\n", line.trim_end())
+            }
+            _ => messages.push(Message::of_line(line)),
+        }
+    }
+    let all = messages.len();
+    let mut counts = HashMap::<Level, usize>::new();
+    messages.retain(|message| {
+        let count = counts.entry(message.level).or_default();
+        *count += 1;
+        *count <= MOST_MESSAGES
+    });
+    if let left_out @ 1.. = all - messages.len() {
+        let words = format!("… and {left_out} more of the compiler's messages");
+        messages.push(Message::of_line(&words));
     }
     messages
 }
 
-/// Whether there are errors, and each has a place in the source. Any other may be gone next time.
-pub fn blame_only_the_source(messages: &[Message]) -> bool {
-    let is_error = |message: &&Message| {
-        message.level == Level::Error && !message.text.starts_with("error: aborting due to")
-    };
-    let mut errors = messages.iter().filter(is_error).peekable();
-    errors.peek().is_some() && errors.all(|error| !error.lines.is_empty())
+fn is_underline(line: &str) -> bool {
+    line.contains('^') && line.chars().all(|character| " ^~".contains(character))
+}
+
+fn ends_with_location(text: &str) -> bool {
+    let last = text.rsplit_once(':');
+    last.is_some_and(|(_, number)| number.parse::<usize>().is_ok())
 }
 
 fn primary_spans(diagnostic: &Diagnostic) -> impl Iterator<Item = &DiagnosticSpan> {
@@ -201,12 +240,9 @@ fn marks_of(diagnostic: &Diagnostic) -> Vec<Mark> {
 }
 
 fn note_of(child: &Diagnostic) -> Note {
-    let level = match child.level {
-        DiagnosticLevel::Help => "help",
-        _ => "note",
-    };
     Note {
-        text: format!("{level}: {}", child.message),
+        is_help: child.level == DiagnosticLevel::Help,
+        text: child.message.clone(),
         marks: marks_of(child),
     }
 }
@@ -314,6 +350,33 @@ mod tests {
         let deep = "[".repeat(500) + &"]".repeat(500);
         let stderr = format!("a wrapper speaks\r\n{{\"spans\":{deep},\"rendered\":\"deep\\n\"}}\n");
         assert_eq!(text_of(&stderr), "a wrapper speaks\ndeep\n");
+    }
+
+    #[test]
+    fn quoted_words_are_never_taken_for_a_fault_of_the_machine() {
+        let fault = |stderr: &str| {
+            let messages = read(stderr);
+            messages
+                .iter()
+                .find_map(Message::machines_fault)
+                .map(String::from)
+        };
+        let gcc =
+            "a.cpp:3:5: error: expected ';'\n    3 | puts(\"File too large\")\n      |     ^\n";
+        let clang = "a.cpp:3:5: error: expected ';'\nputs(\"File too large\")\n    ^~~\n";
+        let own = "a.cpp:1:2: error: #error File too large\n";
+        for stderr in [gcc, clang, own] {
+            assert_eq!(fault(stderr), None, "{stderr}");
+            assert!(matches!(&read(stderr)[..], [error] if error.is_error() && error.has_location));
+            for real in [
+                "a.cpp:9:1: fatal error: error writing to a.s: File too large",
+                "g++: fatal error: Killed signal terminated program cc1plus",
+                "/usr/bin/ld: final link failed: No space left on device",
+            ] {
+                assert_eq!(fault(&format!("{stderr}{real}\n")).as_deref(), Some(real));
+            }
+        }
+        assert!(!read("collect2: error: ld returned 1 exit status")[0].has_location);
     }
 
     #[test]

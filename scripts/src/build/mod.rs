@@ -11,7 +11,6 @@ mod kept;
 mod machines;
 mod messages;
 mod places;
-mod programs;
 mod symbols;
 mod testkit;
 mod toolchain;
@@ -21,18 +20,19 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::bundle::{Bundle, Bundler, Options};
+use crate::bundle::{Bundle, Bundler, Differences, Options};
+use crate::cache::Entry;
 use crate::inputs::Inputs;
 use crate::workspace::{Package, Profile, Workspace};
 use code::Code;
-use compiler::Compilation;
 use machines::Machine;
-use messages::{Cause, Level, Mark, Message, Span};
+use messages::{Cause, Message};
 
 pub use compiler::{Compiled, Compiler};
 pub(crate) use cpp::CppOptions;
+pub use diagnostics::Diagnostic;
 pub(crate) use machines::Submission;
-pub(crate) use messages::FILE_NAME;
+pub(crate) use messages::{FILE_NAME, Level};
 pub(crate) use places::{BEFORE_FRAME, Places};
 pub(crate) use symbols::{Purpose, SourceFile, Symbols};
 
@@ -53,18 +53,37 @@ pub struct Build {
     /// The file that was compiled.
     pub bundle: Bundle,
     /// The program, or `None` after a compile error.
-    pub executable: Option<PathBuf>,
-    /// The compiler's errors and warnings, pointing at the user's own file.
-    pub diagnostics: String,
+    pub executable: Option<Entry>,
+    /// The compiler's errors and warnings, pointing at the user's own files, and our hints.
+    pub diagnostics: Vec<Diagnostic>,
     /// What the user should know about the bundle.
     pub warnings: Vec<String>,
 }
 
 impl Build {
+    /// Its diagnostics as text, less the warnings.
+    pub fn errors(&self) -> String {
+        let shown = self
+            .diagnostics
+            .iter()
+            .filter(|it| it.level != Level::Warning);
+        let text = String::from_iter(shown.map(|it| it.text.as_str()));
+        text.trim_end().to_owned()
+    }
+
     /// Whether the program's own code calls `std::process::exit`.
     pub(crate) fn calls_exit(&self) -> bool {
         Code::of(&self.bundle, 0).calls_exit()
     }
+}
+
+/// One program to build.
+#[derive(Clone, Copy)]
+struct Job<'a> {
+    builder: &'a Builder<'a>,
+    package: &'a Package,
+    source: &'a Path,
+    options: Options,
 }
 
 /// One try at a build.
@@ -89,34 +108,17 @@ impl<'a> Builder<'a> {
     /// A compile error is a [`Build`] without an executable; `Err` means that there is no bundle,
     /// or that a solution compiles for the judge and cannot be built on this machine.
     pub fn build(&self, package: &Package, source: &Path, profile: Profile) -> Result<Build> {
-        let options = self.options(profile);
-        let is_solution = !is_helper(package, source);
-        if is_solution && self.compiler.can_cross_compile() {
-            return self.build_for_both(package, source, options);
+        let job = self.job(package, source, profile);
+        if !job.is_helper() && self.compiler.can_cross_compile() {
+            return job.build_for_both();
         }
-        let bundled = self.bundler().bundle(package, source, options)?;
-        let trimmed = self.compile(package, source, options, Machine::This, bundled)?;
-        let has_failed = is_solution && trimmed.build.executable.is_none();
-        let hint = has_failed.then(|| self.target_hint(&trimmed)).flatten();
-        let mut build = self.best_of(package, source, options, trimmed)?;
-        build
-            .diagnostics
-            .extend(hint.filter(|_| build.executable.is_none()));
+        let trimmed = job.compile(Machine::This, job.bundle()?)?;
+        let hint = job.target_hint(&trimmed);
+        let mut build = job.best_build(trimmed)?;
+        if build.executable.is_none() {
+            build.diagnostics.extend(hint);
+        }
         Ok(build)
-    }
-
-    /// The `trimmed` build, unless it failed and there is a better one.
-    fn best_of(
-        &self,
-        package: &Package,
-        source: &Path,
-        options: Options,
-        trimmed: Attempt,
-    ) -> Result<Build> {
-        if trimmed.build.executable.is_some() || trimmed.build.bundle.parts.len() == 1 {
-            return Ok(trimmed.build);
-        }
-        self.fall_back(package, source, options, trimmed)
     }
 
     /// Adds to `inputs` what the bundle of `source` is made from, as far as it can be made.
@@ -127,10 +129,11 @@ impl<'a> Builder<'a> {
         profile: Profile,
         inputs: &mut Inputs,
     ) {
+        let options = self.job(package, source, profile).options;
         // The build that follows will report the error.
         let _ = self
             .bundler()
-            .bundle_recording(package, source, self.options(profile), inputs);
+            .bundle_recording(package, source, options, inputs);
     }
 
     /// The folders of the path libraries that `package` depends on, directly or not.
@@ -145,66 +148,78 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn options(&self, profile: Profile) -> Options {
-        Options {
+    fn job(&'a self, package: &'a Package, source: &'a Path, profile: Profile) -> Job<'a> {
+        let options = Options {
             profile,
             minify: self.minify,
             whole: false,
-            differences: self.differences(),
-        }
-    }
-
-    fn compile(
-        &self,
-        package: &Package,
-        source: &Path,
-        Options { profile, .. }: Options,
-        machine: Machine,
-        (bundle, warnings): (Bundle, Vec<String>),
-    ) -> Result<Attempt> {
-        let Compilation {
-            executable,
-            mut messages,
-        } = match machine {
-            Machine::This => self.compile_program(package, source, &bundle, profile)?,
-            Machine::Judge => {
-                self.compiler
-                    .cross_compile(&bundle.text, package.edition, profile)?
-            }
+            differences: Differences::of_target(self.compiler.host()),
         };
-        // The compiler does not lint what another crate's macro expands to, but now it is the same crate.
-        messages.retain(|message| {
-            let is_in_library = message
-                .lines
-                .first()
-                .is_some_and(|&line| part_at(&bundle, line) > 0);
-            !(message.level == Level::Warning && is_in_library)
-        });
-        let places = self.places(package, source, profile, &bundle);
-        let mut diagnostics: String = messages
-            .iter()
-            .map(|message| diagnostics::shown(message, &places))
-            .collect();
-        if executable.is_none() {
-            for hint in hints::for_errors(&messages, &bundle, package, source, self.workspace) {
-                diagnostics += &format!("hint: {hint}\n");
-            }
+        Job {
+            builder: self,
+            package,
+            source,
+            options,
         }
-        Ok(Attempt {
-            messages,
-            machine,
-            build: Build {
-                bundle,
-                executable,
-                diagnostics,
-                warnings,
-            },
-        })
     }
 }
 
-fn is_helper(package: &Package, source: &Path) -> bool {
-    !source.starts_with(package.manifest.folder())
+impl Job<'_> {
+    fn is_helper(self) -> bool {
+        !self.source.starts_with(self.package.manifest.folder())
+    }
+
+    /// The bundle, and the warnings about it.
+    fn bundle(self) -> Result<(Bundle, Vec<String>)> {
+        (self.builder.bundler()).bundle(self.package, self.source, self.options)
+    }
+
+    fn compile(
+        self,
+        machine: Machine,
+        (bundle, warnings): (Bundle, Vec<String>),
+    ) -> Result<Attempt> {
+        let compile = match machine {
+            Machine::Judge => Compiler::cross_compile,
+            Machine::This if self.gets_testkit(&bundle)? => Compiler::compile_with_testkit,
+            Machine::This => Compiler::compile,
+        };
+        let Self {
+            builder,
+            package,
+            source,
+            options,
+        } = self;
+        let Compiled {
+            executable,
+            mut messages,
+        } = compile(
+            &builder.compiler,
+            &bundle.text,
+            package.edition,
+            options.profile,
+        )?;
+        // The compiler does not lint what another crate's macro expands to, but now it is the same crate.
+        messages.retain(|message| {
+            let part = message.lines.first().map(|&line| part_at(&bundle, line));
+            message.level != Level::Warning || part <= Some(0)
+        });
+        let places = builder.places(package, source, options.profile, &bundle);
+        let mut diagnostics = Vec::from_iter(messages.iter().map(|it| Diagnostic::of(it, &places)));
+        let hints = hints::for_errors(&messages, &bundle, self);
+        diagnostics.extend(hints.into_iter().map(Diagnostic::hint));
+        let build = Build {
+            bundle,
+            executable,
+            diagnostics,
+            warnings,
+        };
+        Ok(Attempt {
+            build,
+            messages,
+            machine,
+        })
+    }
 }
 
 /// The index of the part of `bundle` that holds `line`. The program's is 0.
@@ -219,5 +234,5 @@ fn part_at(bundle: &Bundle, line: usize) -> usize {
 /// The part at fault, if `message` is an error. One inside a macro is laid on the macro's caller.
 fn blamed_part(bundle: &Bundle, message: &Message) -> Option<usize> {
     let &line = message.lines.last()?;
-    (message.level == Level::Error).then(|| part_at(bundle, line))
+    message.is_error().then(|| part_at(bundle, line))
 }

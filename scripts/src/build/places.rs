@@ -61,7 +61,7 @@ impl Builder<'_> {
             compiler: self.compiler.version.clone(),
             package: package.clone(),
             source: source.to_owned(),
-            options: self.options(profile),
+            options: self.job(package, source, profile).options,
             bundle: bundle.clone(),
             maps: bundle.parts.iter().map(|_| OnceLock::new()).collect(),
         }

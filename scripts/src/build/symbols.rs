@@ -3,21 +3,23 @@
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
-use super::compiler::{Compiler, executable_name, key_of, variables_read_by, without_settings};
+use super::compiler::{Compiler, OPTIMISE, SIDE_FILES, executable_name, variables_read_by};
 use super::messages::FILE_NAME;
 use crate::files;
 use crate::run::Scratch;
 use crate::workspace::{Edition, Profile};
 
-/// Where Windows and macOS keep debug information, beside the executable.
-const SIDE_FILES: [&str; 2] = ["Main.pdb", "Main.dSYM"];
-/// Keeps LLVM from sharing the code of two calls, which would then be on no line.
-const KEEP_CALLS_APART: [&str; 2] = [
+const FOR_PROFILER: &[&str] = &[OPTIMISE, "-Cdebuginfo=1"];
+const FOR_DEBUGGER: &[&str] = &["-Cdebuginfo=2"];
+const FOR_EXACT_BACKTRACE: &[&str] = &["-Cdebuginfo=1"];
+/// The last two keep LLVM from sharing the code of two calls, which would then be on no line.
+const FOR_FAST_BACKTRACE: &[&str] = &[
+    OPTIMISE,
+    "-Cdebuginfo=1",
     "-Cllvm-args=-sink-common-insts=false",
     "-Cllvm-args=-enable-tail-merge=false",
 ];
@@ -67,69 +69,56 @@ impl SourceFile {
 }
 
 impl Compiler {
-    /// Makes `build`, and puts it in `folder`, where the cache's limit does not reach.
+    /// Makes `build`, and puts it in `folder`, where it outlives the cache's entry.
     pub(crate) fn compile_with_symbols(&self, build: Symbols, folder: &Path) -> Result<PathBuf> {
-        let mut command = self.rustc_with_symbols(build);
-        let job = (build.files, &self.toolchain);
+        let flags = self.flags_with_symbols(build);
         let texts = String::from_iter(build.files.iter().map(|file| file.text.as_str()));
-        let key = key_of(&command, &job, &variables_read_by(&texts));
-        let scratch = Scratch::new(&self.scratch_home)?;
-        let cached = self.cache.get(&key).and_then(|entry| entry.executable);
-        let entry = cached.as_deref().and_then(Path::parent);
-        // Another build may push it out at any time.
-        if entry.is_some_and(|entry| link_program(entry, folder, &scratch).is_ok()) {
-            return Ok(folder.join(executable_name()));
-        }
-
-        let mut rename = |from: &Path, to: &Path| {
-            let (from, to) = (from.display(), to.display());
-            command.arg(format!("--remap-path-prefix={from}={to}"));
-        };
-        rename(scratch.path(), Path::new("."));
-        rename(&scratch.path().canonicalize()?, Path::new("."));
-        for file in build.files {
-            rename(&file.path, &file.original);
-            files::write_atomically(&scratch.path().join(&file.path), &file.text)?;
-        }
-        let compiled = self.run(command, &scratch)?;
-        if compiled.executable.is_none() {
-            let said = compiled.diagnostics();
-            bail!("the program does not compile with debug information\n{said}");
-        }
-        link_program(scratch.path(), folder, &scratch)
-            .with_context(|| format!("cannot put the program in {}", folder.display()))?;
-        if let Some(cached) = self.cache.put(&key, compiled)?.executable {
-            for name in SIDE_FILES {
-                let _ = fs::rename(scratch.join(name), cached.with_file_name(name));
+        let job = (build.files, &flags, &self.toolchain);
+        let compiled = self.cached(&job, &variables_read_by(&texts), |scratch| {
+            let mut command = self.rustc(&flags);
+            let mut rename = |from: &Path, to: &Path| {
+                let flag = format!("--remap-path-prefix={}={}", from.display(), to.display());
+                command.arg(flag);
+            };
+            rename(scratch.path(), Path::new("."));
+            rename(&scratch.path().canonicalize()?, Path::new("."));
+            for file in build.files {
+                rename(&file.path, &file.original);
+                files::write_atomically(&scratch.path().join(&file.path), &file.text)?;
             }
-        }
+            self.run(command, scratch)
+        })?;
+        let executable = compiled.executable.as_ref().with_context(|| {
+            let errors = compiled.errors();
+            format!("the program does not compile with debug information\n{errors}")
+        })?;
+        let drafts = Scratch::new(&self.scratch_home)?;
+        link_program(executable.parent().unwrap_or(executable), folder, &drafts)
+            .with_context(|| format!("cannot put the program in {}", folder.display()))?;
         Ok(folder.join(executable_name()))
     }
 
-    fn rustc_with_symbols(&self, build: Symbols) -> Command {
-        let (is_optimised, flags): (bool, &[&str]) = match build.purpose {
-            Purpose::Profiler => (true, &[]),
-            Purpose::FastBacktrace => (true, &KEEP_CALLS_APART),
-            Purpose::Debugger | Purpose::ExactBacktrace => (false, &[]),
-        };
-        let judges = self.rustc(build.edition, build.profile);
-        let mut command = without_settings(Command::new(judges.get_program()));
-        command.args((judges.get_args()).filter(|&flag| is_optimised || flag != "-O"));
-        command.args(flags).arg("--cap-lints=allow");
-        command.arg(match build.purpose {
-            Purpose::Debugger => "-Cdebuginfo=2",
-            _ => "-Cdebuginfo=1",
+    fn flags_with_symbols(&self, build: Symbols) -> Vec<String> {
+        let mut more = Vec::from(match build.purpose {
+            Purpose::Profiler => FOR_PROFILER,
+            Purpose::Debugger => FOR_DEBUGGER,
+            Purpose::ExactBacktrace => FOR_EXACT_BACKTRACE,
+            Purpose::FastBacktrace => FOR_FAST_BACKTRACE,
         });
+        more.push("--cap-lints=allow");
         // Without optimisation, rustc would turn them on by itself.
-        if build.profile == Profile::Judge && !is_optimised {
-            command.arg("-Cdebug-assertions=off");
+        if build.profile == Profile::Judge {
+            more.push("-Cdebug-assertions=off");
         }
         // Lays a macro's code on the line of its call, as happens for another crate's.
         let minor = self.version.split('.').nth(1);
         if minor.and_then(|minor| minor.parse().ok()) >= Some(80) {
-            command.arg("-Ccollapse-macro-debuginfo=yes");
+            more.push("-Ccollapse-macro-debuginfo=yes");
         }
-        command
+        let mut flags = self.flags(build.edition, build.profile);
+        flags.retain(|flag| flag != OPTIMISE);
+        flags.extend(more.into_iter().map(String::from));
+        flags
     }
 }
 

@@ -36,7 +36,6 @@ use self::print::{Printer, firewall};
 use self::reach::names::Names;
 use self::resolve::{Crate, Graph};
 use self::source_map::Mapper;
-use crate::cache::digest;
 use crate::workspace::{Edition, Package, Profile, Workspace};
 
 /// Assumed: the judge's compiler is at least this new.
@@ -164,7 +163,7 @@ impl Bundler<'_> {
         let graph = Graph::of(self.workspace, package, self.compiler, inputs)?;
         let crates = graph.with_program(self.workspace, package, source);
         cache::remembered(
-            &cache::bundle_file(self.workspace, &(source, options)),
+            &cache::file(self.workspace, "bundle", &(source, options)),
             &(&crates, options, &self.workspace.settings, self.compiler),
             inputs,
             |inputs| {
@@ -240,7 +239,7 @@ impl Bundler<'_> {
             Ok(mapper.of_library(part, outline.roots[library], &reach.kept))
         };
         cache::remembered(
-            &cache::map_file(self.workspace, &(source, options, part)),
+            &cache::file(self.workspace, "map", &(source, options, part)),
             &(&crates, options, &bundle.text, part),
             inputs,
             |inputs| {
@@ -274,12 +273,8 @@ impl Bundler<'_> {
     }
 
     /// Cargo's errors in the libraries of `package`, at their own files and lines, if it has any.
-    pub fn library_errors(&self, package: &Package) -> Result<Option<String>> {
-        self.library_errors_for(package, None)
-    }
-
-    /// The same when they are built for `target`, if one is given.
-    pub(crate) fn library_errors_for(
+    /// They are built for `target`, if one is given.
+    pub(crate) fn library_errors(
         &self,
         package: &Package,
         target: Option<&str>,
@@ -295,8 +290,7 @@ impl Bundler<'_> {
         target: Target,
         inputs: &mut Inputs,
     ) -> Result<(Outline, Program)> {
-        let name = digest::key(&(&graph.key, target));
-        let file = cache::folder(self.workspace).join(format!("{name}.outline.json"));
+        let file = cache::file(self.workspace, "outline", &(&graph.key, target));
         let mut outline = cache::remembered(&file, graph, inputs, |inputs| {
             load::libraries(crates, target, inputs)
         })?;

@@ -1,15 +1,15 @@
 //! Undoes what editors and shells do to a text file, so that it is judged as a clean one.
 
-use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 use std::mem::take;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use encoding_rs::Encoding;
+use anyhow::{Context, Result, ensure};
+use encoding_rs::{DecoderResult, Encoding, UTF_8};
 
 use super::BUFFER_BYTES;
-use crate::files::{self, WithLf};
+use crate::files::{NOT_TEXT, WithLf};
 
 /// Who wrote a file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -25,20 +25,16 @@ pub enum Author {
 ///
 /// A person's file with a byte-order mark becomes UTF-8. Any other is bytes, as on the judge.
 pub fn tidy(path: &Path, author: Author, spare: PathBuf) -> Result<PathBuf> {
-    let copy = |lines: &mut dyn BufRead| {
-        copy_lines(lines, &spare).with_context(|| format!("cannot copy it to {}", spare.display()))
-    };
     let work = || -> Result<PathBuf> {
         let mut source = BufReader::with_capacity(BUFFER_BYTES, File::open(path)?);
-        if author == Author::Person && Encoding::for_bom(source.fill_buf()?).is_some() {
-            copy(&mut files::decode(&fs::read(path)?)?.as_bytes())?;
-        } else if is_clean(&mut source)? {
+        let is_marked = author == Author::Person && Encoding::for_bom(source.fill_buf()?).is_some();
+        if !is_marked && is_clean(&mut source)? {
             return Ok(path.to_owned());
-        } else {
-            source.rewind()?;
-            copy(&mut source)?;
         }
-        Ok(spare.clone())
+        let is_sound = copy_lines(source, is_marked, &spare)
+            .with_context(|| format!("cannot copy it to {}", spare.display()))?;
+        ensure!(is_sound, "it {NOT_TEXT}");
+        Ok(spare)
     };
     work().with_context(|| format!("cannot use {}", path.display()))
 }
@@ -46,7 +42,8 @@ pub fn tidy(path: &Path, author: Author, spare: PathBuf) -> Result<PathBuf> {
 /// Copies `path` to `target` without blanks at the ends of lines, or blank lines at the end.
 /// Tells whether there were any.
 pub(crate) fn without_last_blanks(path: &Path, target: &Path) -> io::Result<bool> {
-    let (mut copy, mut blank_lines) = (BufWriter::new(File::create(target)?), 0);
+    let mut copy = BufWriter::new(File::create(target)?);
+    let mut blank_lines = 0;
     for line in BufReader::new(File::open(path)?).split(b'\n') {
         match line?.trim_ascii_end() {
             [] => blank_lines += 1,
@@ -65,25 +62,35 @@ pub(crate) fn is_text(path: &Path) -> io::Result<bool> {
     if Encoding::for_bom(source.fill_buf()?).is_some() {
         return Ok(true);
     }
-    let mut block = Vec::new();
-    while source
-        .by_ref()
-        .take(BUFFER_BYTES as u64)
-        .read_to_end(&mut block)?
-        > 0
-    {
-        let valid = match str::from_utf8(&block) {
-            Ok(text) => text.len(),
-            // The next block may complete the character.
-            Err(error) if error.error_len().is_none() => error.valid_up_to(),
-            Err(_) => return Ok(false),
-        };
-        if block.contains(&0) {
-            return Ok(false);
+    let mut has_zeros = false;
+    let is_sound = decode(source, |text| {
+        has_zeros |= text.contains('\0');
+        Ok(())
+    })?;
+    Ok(is_sound && !has_zeros)
+}
+
+/// Gives `receive` the text of `source` piece by piece. Tells whether it is sound to its end.
+fn decode(
+    mut source: impl BufRead,
+    mut receive: impl FnMut(&str) -> io::Result<()>,
+) -> io::Result<bool> {
+    let mut decoder = UTF_8.new_decoder();
+    let mut text = String::with_capacity(BUFFER_BYTES);
+    loop {
+        let block = source.fill_buf()?;
+        let is_last = block.is_empty();
+        let (result, length) =
+            decoder.decode_to_string_without_replacement(block, &mut text, is_last);
+        source.consume(length);
+        receive(&text)?;
+        text.clear();
+        match result {
+            DecoderResult::Malformed(..) => return Ok(false),
+            DecoderResult::InputEmpty if is_last => return Ok(true),
+            DecoderResult::InputEmpty | DecoderResult::OutputFull => {}
         }
-        block.drain(..valid);
     }
-    Ok(block.is_empty())
 }
 
 fn is_clean(source: &mut impl BufRead) -> io::Result<bool> {
@@ -99,10 +106,18 @@ fn is_clean(source: &mut impl BufRead) -> io::Result<bool> {
     Ok(last_byte == b'\n')
 }
 
-fn copy_lines(mut source: impl BufRead, target: &Path) -> io::Result<()> {
-    let file = BufWriter::with_capacity(BUFFER_BYTES, File::create(target)?);
-    let mut copy = WithLf::new(file);
-    io::copy(&mut source, &mut copy)?;
+/// Tells whether `source` is sound, which bytes with no mark always are.
+fn copy_lines(mut source: BufReader<File>, is_marked: bool, target: &Path) -> io::Result<bool> {
+    source.rewind()?;
+    let mut copy = WithLf::new(BufWriter::with_capacity(
+        BUFFER_BYTES,
+        File::create(target)?,
+    ));
+    let is_sound = match is_marked {
+        true => decode(source, |text| copy.write_all(text.as_bytes()))?,
+        false => io::copy(&mut source, &mut copy).map(|_| true)?,
+    };
     copy.end_line()?;
-    copy.flush()
+    copy.flush()?;
+    Ok(is_sound)
 }

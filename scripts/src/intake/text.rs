@@ -1,11 +1,11 @@
 //! Text from outside: comparing it, and keeping it from acting as anything but text.
 
+use crate::text::reorders;
+
 const LONGEST_LINE: usize = 200;
 
 /// `text` as one short line that is safe to show in a terminal or to put in a comment.
 pub fn one_line(text: &str) -> String {
-    // rustc refuses a comment that changes the direction of writing.
-    let reorders = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let words: Vec<&str> = text
         .split(|c: char| c.is_whitespace() || c.is_control() || reorders(c))
         .filter(|word| !word.is_empty())

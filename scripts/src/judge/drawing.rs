@@ -27,10 +27,9 @@ impl Programs<'_> {
     /// A copy of `validator`, in a folder below our header, which so goes before any other.
     pub(super) fn copy_beside_header(&self, validator: &Helper) -> Result<PathBuf> {
         let folder = self.builder.workspace.cache_dir().join("validators");
+        let folder = folder.join(self.problem.id.to_string());
         files::write_if_changed(&folder.join("testlib.h"), draw::HEADER)?;
-        let copy = folder
-            .join(self.problem.id.to_string())
-            .join("validator.cpp");
+        let copy = folder.join("copy").join("validator.cpp");
         files::write_if_changed(&copy, &source_of(validator)?)?;
         Ok(copy)
     }

@@ -13,7 +13,7 @@ use super::turns::beside_others;
 use crate::build::{
     Build, Builder, Compiled, CppOptions, FILE_NAME, Places, Purpose, SourceFile, Symbols,
 };
-use crate::cache::digest;
+use crate::cache::{Entry, digest};
 use crate::inputs;
 use crate::run::{self, Limits, Run, Scratch};
 use crate::workspace::{Package, Problem, Profile};
@@ -161,7 +161,7 @@ impl Program {
         source: &Path,
         options: &CppOptions,
     ) -> Result<(Compiled, Option<Self>)> {
-        let make = || builder.compiler.compile_cpp_with(source, options);
+        let make = || builder.compiler.compile_cpp(source, options);
         Self::linked(builder, source, make, |compiled| &compiled.executable)
     }
 
@@ -191,37 +191,28 @@ impl Program {
         builder: &Builder,
         source: &Path,
         make: impl Fn() -> Result<Made>,
-        executable_of: fn(&Made) -> &Option<PathBuf>,
+        executable_of: fn(&Made) -> &Option<Entry>,
     ) -> Result<(Made, Option<Self>)> {
         let home = Scratch::new(&Scratch::home(builder.workspace))?;
-        let mut tries_left = 3;
-        loop {
-            let made = make()?;
-            let Some(cached) = executable_of(&made) else {
-                return Ok((made, None));
-            };
-            let executable = home.path().join(cached.file_name().unwrap_or_default());
-            match fs::hard_link(cached, &executable)
-                .or_else(|_| fs::copy(cached, &executable).map(drop))
-            {
-                // Another build has just pushed it out.
-                Err(_) if tries_left > 0 && !cached.exists() => tries_left -= 1,
-                linked => {
-                    linked.with_context(|| format!("cannot copy {}", cached.display()))?;
-                    let program = Self {
-                        name: builder.workspace.relative(source).display().to_string(),
-                        // The cache names a program by all that it is made from.
-                        identity: digest::key(cached),
-                        executable,
-                        arguments: Vec::new(),
-                        places: None,
-                        backtrace: None,
-                        _home: Some(home),
-                    };
-                    return Ok((made, Some(program)));
-                }
-            }
-        }
+        let made = make()?;
+        let Some(cached) = executable_of(&made) else {
+            return Ok((made, None));
+        };
+        let executable = home.path().join(cached.file_name().unwrap_or_default());
+        fs::hard_link(cached, &executable)
+            .or_else(|_| fs::copy(cached, &executable).map(drop))
+            .with_context(|| format!("cannot copy {}", cached.display()))?;
+        let program = Self {
+            name: builder.workspace.relative(source).display().to_string(),
+            // The cache names a program by all that it is made from.
+            identity: digest::key(cached),
+            executable,
+            arguments: Vec::new(),
+            places: None,
+            backtrace: None,
+            _home: Some(home),
+        };
+        Ok((made, Some(program)))
     }
 }
 

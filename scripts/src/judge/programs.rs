@@ -10,6 +10,7 @@ use anyhow::Result;
 use super::turns::beside_others;
 use super::{Broken, Fault, Program, Solution};
 use crate::build::{Builder, CppOptions};
+use crate::cache::Entry;
 use crate::draw::{Model, Undrawable};
 use crate::helpers::{Helper, Helpers, Language, Origin, Role};
 use crate::inputs::Inputs;
@@ -49,6 +50,8 @@ pub struct Programs<'a> {
     built: Memo<(PathBuf, Variant), Result<Arc<Program>, Broken>>,
     on_testkit: Memo<PathBuf, bool>,
     pub(super) models: Memo<(), Result<Arc<Model>, Undrawable>>,
+    /// Keeps the cached files of this problem, `KIND/ID`, from being evicted.
+    _cached: Entry,
 }
 
 impl<'a> Programs<'a> {
@@ -63,6 +66,7 @@ impl<'a> Programs<'a> {
             built: Memo::default(),
             on_testkit: Memo::default(),
             models: Memo::default(),
+            _cached: (builder.workspace.cache()).hold("generated", &problem.id.to_string())?,
         })
     }
 
@@ -110,7 +114,7 @@ impl<'a> Programs<'a> {
                 let copy = copy.transpose()?;
                 let source = copy.as_ref().unwrap_or(source);
                 let (compiled, program) = Program::cpp(builder, source, &options)?;
-                Ok((compiled.diagnostics, program))
+                Ok((compiled.errors(), program))
             }
             Language::Rust => {
                 let profile = match variant {
@@ -119,7 +123,7 @@ impl<'a> Programs<'a> {
                 };
                 let (build, program) =
                     Program::rust(builder, &self.problem.package, source, profile)?;
-                Ok((build.diagnostics, program))
+                Ok((build.errors(), program))
             }
         }
     }

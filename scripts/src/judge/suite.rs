@@ -9,8 +9,8 @@ use super::{Broken, Judge, Judgement, Jury, Programs, Reason, Solution, Verdict}
 use crate::build::Builder;
 use crate::helpers::{Origin, Role};
 use crate::inputs::Inputs;
-use crate::parallel;
 use crate::workspace::{Call, Case, Problem, Profile};
+use crate::{parallel, text};
 
 /// How to test a problem.
 #[derive(Debug, Clone, Copy)]
@@ -106,9 +106,8 @@ fn chosen_cases(problem: &Problem, only: Option<&str>) -> Result<Vec<Planned>> {
     let Some(name) = only else {
         return Ok(all);
     };
-    let similarity = |(case, _): &&Planned| (strsim::jaro(&case.name, name) * 1e6) as u32;
-    let advice = match all.iter().rev().max_by_key(similarity) {
-        Some((nearest, _)) => format!("did you mean {:?}?", nearest.name),
+    let advice = match text::nearest(name, all.iter().map(|(case, _)| case.name.as_str())) {
+        Some(nearest) => format!("did you mean {nearest:?}?"),
         None => format!("add it with `baek case {}`", problem.id),
     };
     all.retain(|(case, _)| case.is_called(name));

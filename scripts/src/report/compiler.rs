@@ -2,45 +2,35 @@
 
 use super::pane::{Rank, ranked};
 use super::{note, warning};
-use crate::build::Build;
+use crate::build::{Build, Diagnostic, Level};
 
 /// Prints what the bundler and the compiler had to say.
 pub fn build(build: &Build) {
     build.warnings.iter().for_each(warning);
-    for (rank, line) in by_rank(build.diagnostics.trim_end()) {
+    let first_error = (build.diagnostics.iter()).position(|it| it.level == Level::Error);
+    let mut lines = Vec::new();
+    for (index, diagnostic) in build.diagnostics.iter().enumerate() {
+        let rank = |line: usize| match diagnostic.level {
+            _ if Some(index) == first_error => rank_in_first_error(diagnostic, line),
+            Level::Hint => Rank::Hint,
+            Level::Warning => Rank::CompilerWarning,
+            Level::Error | Level::Other => Rank::More,
+        };
+        lines.extend((0..).map(rank).zip(diagnostic.text.lines()));
+    }
+    lines.pop_if(|(_, line)| line.is_empty());
+    for (rank, line) in lines {
         ranked(rank, || note(line));
     }
 }
 
-/// The lines of a compiler's messages, or of an error of ours, each with its rank in a pane.
-pub(super) fn by_rank(messages: &str) -> impl Iterator<Item = (Rank, &str)> {
-    let (mut rank, mut has_met_an_error) = (Rank::Cause, false);
-    let mut lacks_its_place = false;
-    messages.lines().map(move |line| {
-        // The second form is that of a C++ compiler.
-        let is_error =
-            line.starts_with("error") || (line.contains(": error: ") && !line.contains(" | "));
-        if is_error && !has_met_an_error {
-            (rank, has_met_an_error, lacks_its_place) = (Rank::Cause, true, true);
-            return (Rank::Verdict, line);
-        } else if is_error || line.starts_with("For more information about") {
-            (rank, lacks_its_place) = (Rank::More, false);
-        } else if line.starts_with("warning") {
-            (rank, lacks_its_place) = (Rank::CompilerWarning, false);
-        } else if line.starts_with("hint: ") {
-            rank = Rank::Hint;
-        } else if rank == Rank::Cause && is_addition(line) {
-            rank = Rank::Detail;
-        } else if lacks_its_place && line.trim_start().starts_with("--> ") {
-            lacks_its_place = false;
-            return (Rank::Verdict, line);
-        }
-        (rank, line)
-    })
-}
-
-/// Whether `line` starts a note or a help of rustc's. Those can be long, and our hint says more.
-fn is_addition(line: &str) -> bool {
-    let line = line.trim_start().trim_start_matches("= ");
-    line.starts_with("help: ") || line.starts_with("note: ")
+fn rank_in_first_error(error: &Diagnostic, line: usize) -> Rank {
+    if line == 0 || Some(line) == error.location_line {
+        Rank::Verdict
+    } else if error.first_note_line.is_none_or(|first| line < first) {
+        Rank::Cause
+    } else {
+        // The compiler's notes can be long, and our hint says more.
+        Rank::Detail
+    }
 }

@@ -2,7 +2,6 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::compiler::by_rank;
 use super::pane::{Rank, ranked};
 use super::reasons::reason_in_words;
 use super::text::{cut_end, cut_start, screen_width, visible};
@@ -30,9 +29,10 @@ pub fn explain_verdict(subject: &str, judgement: &Judgement) {
     ranked(Rank::Cause, || {
         result(format_args!("\n{verdict} on {subject}{colon}{first}"))
     });
-    // It may hold a helper's compile errors.
-    for (rank, line) in by_rank(&both_ends(rest).join("\n")) {
-        ranked(rank, || result(format_args!("  {}", cut_end(line, 400))));
+    for line in both_ends(rest) {
+        ranked(Rank::Cause, || {
+            result(format_args!("  {}", cut_end(&line, 400)))
+        });
     }
 
     ranked(Rank::Detail, || {

@@ -60,9 +60,7 @@ pub fn error(error: &anyhow::Error) {
     ranked(Rank::Verdict, || {
         note(format_args!("{RED}error:{RED:#} {first}"))
     });
-    for (rank, line) in compiler::by_rank(rest) {
-        ranked(rank, || note(line));
-    }
+    ranked(Rank::Cause, || rest.lines().for_each(note));
 }
 
 /// What a command needs to build with `profile`.

@@ -102,7 +102,7 @@ pub(crate) fn machines(builder: &Builder, submission: &Submission) {
         warning(format_args!(
             "the file compiles for the judge, but not on this machine ({host}), so it was not run"
         ));
-    } else if let Some(way) = builder.compiler.way_to_judge_target() {
+    } else if let Some(way) = builder.way_to_judge_target() {
         note(format_args!(
             "The file was compiled only for this machine ({host}). To have it checked for the judge's too, {}.",
             visible(&way)

@@ -46,8 +46,9 @@ pub fn visible_path(path: &Path) -> String {
 fn is_deceptive(character: char) -> bool {
     character.is_control()
         || (character.is_whitespace() && character != ' ')
-        || matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}')
-        || matches!(character, '\u{2060}'..='\u{2069}' | '\u{feff}')
+        || matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}')
+        || crate::text::reorders(character)
+        || matches!(character, '\u{2060}'..='\u{2065}' | '\u{feff}')
 }
 
 /// The start of `text`, in at most `columns`.

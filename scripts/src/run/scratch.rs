@@ -6,17 +6,13 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::sync::Once;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::cleanup;
 use crate::workspace::Workspace;
 
-/// A scratch folder this old was left by a run that was killed outright.
-const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
 /// A disk that cannot take this much more is full.
 const LEAST_ROOM_BYTES: usize = 16 << 10;
 
@@ -32,15 +28,14 @@ pub struct Scratch {
 }
 
 impl Scratch {
-    /// Where a workspace's scratch folders go: beside the cache, so files can move between them.
+    /// Where a workspace's scratch folders go: in the cache, so files can move into its
+    /// entries, and what a killed command leaves is evicted in time.
     pub fn home(workspace: &Workspace) -> PathBuf {
         workspace.cache_dir().join("scratch")
     }
 
     /// Makes an empty folder in `home`.
     pub fn new(home: &Path) -> Result<Self> {
-        static SWEEP: Once = Once::new();
-        SWEEP.call_once(|| remove_abandoned(home));
         Ok(Self {
             earlier_shortages: SHORTAGES.load(Ordering::SeqCst),
             is_closed: false,
@@ -121,14 +116,5 @@ impl Drop for Scratch {
             SHORTAGES.fetch_add(1, Ordering::SeqCst);
         }
         cleanup::remove_folder(&self.folder);
-    }
-}
-
-fn remove_abandoned(home: &Path) {
-    for entry in fs::read_dir(home).into_iter().flatten().flatten() {
-        let modified = entry.metadata().and_then(|folder| folder.modified());
-        if modified.is_ok_and(|time| time.elapsed().unwrap_or_default() > ABANDONED_AFTER) {
-            let _ = fs::remove_dir_all(entry.path());
-        }
     }
 }

@@ -18,6 +18,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
+use crate::cache::Cache;
+
 pub use boj::BOJ;
 pub use cases::Case;
 pub(crate) use cases::{Call, Listing, TakenNames, as_spelled, pair, sorted_naturally, spelling};
@@ -120,6 +122,14 @@ impl Workspace {
     /// `submit/ID.rs`.
     pub fn submission_path(&self, id: ProblemId) -> PathBuf {
         self.root.join("submit").join(format!("{id}.rs"))
+    }
+
+    /// The cache in [`Self::cache_dir`], with its limit.
+    pub(crate) fn cache(&self) -> Cache {
+        Cache {
+            folder: self.cache_dir(),
+            limit_bytes: self.settings.cache_limit_mb << 20,
+        }
     }
 
     /// Where everything that can be made again is kept.

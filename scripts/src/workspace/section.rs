@@ -6,6 +6,7 @@ use serde::{Deserialize, forward_to_deserialize_any};
 use toml_edit::{InlineTable, Value};
 
 use super::manifest::Manifest;
+use crate::text;
 
 /// The table under `keys`, which may be missing. Each field of `T` must be optional, and be read by
 /// a function that ends in [`checked`], whose error is the kind of value that it wants.
@@ -21,13 +22,10 @@ pub fn read<T: DeserializeOwned + Default>(manifest: &Manifest, keys: &[&str]) -
     let known = field_names::<T>();
     for (key, value) in table.iter() {
         if !known.contains(&key) {
-            let similarity = |name: &str| strsim::jaro(name, key);
-            let nearest = known
-                .iter()
-                .max_by(|a, b| similarity(a).total_cmp(&similarity(b)));
+            let nearest = text::nearest(key, known.iter().copied());
             bail!(
                 "{file}: unknown key {key:?} in [{name}]; did you mean `{}`? The keys are {}",
-                nearest.unwrap_or(&""),
+                nearest.unwrap_or_default(),
                 known.join(", ")
             );
         }

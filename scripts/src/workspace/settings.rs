@@ -21,7 +21,7 @@ pub struct Settings {
     pub source_limit_bytes: u64,
     /// The file that new solutions start as, in place of the built-in one.
     pub template: Option<PathBuf>,
-    /// The size that the cache of compiled programs is kept within.
+    /// The size that all of `target/baek` is kept within.
     pub cache_limit_mb: u64,
 }
 

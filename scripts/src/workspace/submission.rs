@@ -58,20 +58,7 @@ impl Workspace {
     }
 
     fn is_bundle(&self, contents: &[u8]) -> bool {
-        self.written_marker(contents).exists() || self.first_release_made(contents)
-    }
-
-    /// baek 0.1.0 left no receipts, but its cache holds the text of its latest bundles.
-    fn first_release_made(&self, contents: &[u8]) -> bool {
-        let text_in = |entry: fs::DirEntry| {
-            entry.file_name().to_str()?.strip_prefix("bundle-")?;
-            let json: serde_json::Value =
-                serde_json::from_slice(&fs::read(entry.path()).ok()?).ok()?;
-            Some(json.pointer("/value/0/text")?.as_str()?.to_owned())
-        };
-        let entries = fs::read_dir(self.cache_dir().join("libraries"));
-        let mut texts = entries.into_iter().flatten().flatten().filter_map(text_in);
-        texts.any(|text| text.as_bytes() == contents)
+        self.written_marker(contents).exists()
     }
 
     /// An empty file that exists once `bundle` has been written anywhere.

@@ -191,11 +191,7 @@ impl Case {
         let build = builder
             .build(&problem.package, &self.sandbox.path(source), Profile::Judge)
             .unwrap();
-        assert!(
-            build.executable.is_some(),
-            "{source}: {}",
-            build.diagnostics
-        );
+        assert!(build.executable.is_some(), "{source}: {}", build.errors());
         assert!(
             build
                 .warnings
@@ -204,7 +200,11 @@ impl Case {
             "{source}: {:?}",
             build.warnings
         );
-        assert_eq!(build.diagnostics, "", "{source}");
+        assert!(
+            build.diagnostics.is_empty(),
+            "{source}: {:?}",
+            build.diagnostics
+        );
         build
     }
 

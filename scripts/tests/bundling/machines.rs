@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use baek::for_tests::{Bundler, Compiled, Compiler, Differences, Options, Profile, Workspace};
+use baek::for_tests::{Bundler, Compiler, Differences, Options, Profile, Workspace};
 use walkdir::WalkDir;
 
 use crate::differential::{Case, output_of};
@@ -87,12 +87,10 @@ fn so_has_a_users_library_with_code_for_several_machines() {
     let workspace = Workspace::containing(&case.sandbox.path("")).unwrap();
     let compiler = Compiler::find(&workspace).unwrap();
     let compiled = compiler.compile(&as_on_windows, case.edition(), Profile::Judge);
-    let Compiled {
-        executable,
-        diagnostics,
-    } = compiled.unwrap();
+    let compiled = compiled.unwrap();
+    let errors = compiled.errors();
     assert_eq!(
-        output_of(&executable.expect(&diagnostics)),
+        output_of(&compiled.executable.expect(&errors)),
         case.cargo_output()
     );
 

@@ -69,8 +69,57 @@ fn a_program_is_compiled_once_with_its_warnings_and_is_never_stale() {
     for (_, _, program) in programs(&sandbox) {
         fs::remove_file(program).unwrap();
     }
-    sandbox.write("target/baek/programs/total-bytes", "damaged");
     assert_eq!(sandbox.verdicts(), "a=AC");
+    let (_, _, program) = programs(&sandbox).remove(0);
+    fs::write(program.with_file_name("outcome.json"), "damaged").unwrap();
+    assert_eq!(sandbox.verdicts(), "a=AC");
+}
+
+#[test]
+fn generated_inputs_count_towards_the_limit() {
+    let sandbox = with_solution("", "fn main() {}");
+    let generator = "fn main() { print!(\"{}\", \"1\\n\".repeat(1 << 20)) }";
+    sandbox.write("testcases/1/generator.rs", generator);
+    sandbox.write("testcases/1/big.gen", "generator 1 1\n");
+    sandbox.baek(&["test", "1"]).exits(0);
+    assert!(sandbox.path("target/baek/generated/1/big.in").exists());
+
+    sandbox.edit("Cargo.toml", "baek]", "baek]\ncache-limit-mb = 1");
+    sandbox.write("testcases/1/other.gen", "generator 2 1\n");
+    sandbox.baek(&["test", "1"]).exits(0).says("other");
+    let files = walkdir::WalkDir::new(sandbox.path("target/baek")).into_iter();
+    let facts = files.map(|file| file.unwrap().metadata().unwrap());
+    let bytes: u64 = facts.filter(|it| it.is_file()).map(|it| it.len()).sum();
+    assert!(bytes <= 1 << 20, "{bytes}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_cpp_error_is_cached_unless_the_machine_or_the_linker_gave_it() {
+    let sandbox = with_solution("", "fn main() {}");
+    sandbox.case("a", "", "");
+    sandbox.write("testcases/1/checker.cpp", "int main() {}");
+    sandbox.script(
+        "c++",
+        "here=$(dirname \"$0\")\n\
+         case \"$*\" in *' -o '*) printf x >>\"$here/calls\"; cat \"$here/says\" >&2; exit 1;; esac",
+    );
+    let compiler = sandbox.path("c++");
+    let calls = |says: &str| {
+        sandbox.write("says", says);
+        sandbox.write("calls", "");
+        let test = sandbox.baek_with(&[("CXX", compiler.to_str().unwrap())], &["test", "1"]);
+        test.exits(2).says(says.lines().next().unwrap());
+        sandbox.read("calls").len()
+    };
+    for passing in [
+        "checker.cpp:1:1: fatal error: error writing to a.s: No space left on device",
+        "collect2: error: ld returned 1 exit status",
+    ] {
+        assert!(calls(passing) > 0 && calls(passing) > 0);
+    }
+    let lasting = "checker.cpp:1:1: error: expected ';'\n    1 | puts(\"File too large\")";
+    assert_eq!([calls(lasting), calls(lasting)], [1, 0]);
 }
 
 #[test]

@@ -34,19 +34,6 @@ fn a_file_that_is_no_bundle_is_moved_aside_and_a_bundle_is_replaced() {
 }
 
 #[test]
-fn a_bundle_of_the_first_release_is_known_by_its_cache() {
-    let sandbox = solving("fn main() {}\n");
-    let entry = r#"{"key":"","inputs":[],"value":[{"text":"// old\n","parts":[]},[]]}"#;
-    sandbox.write("target/baek/libraries/bundle-old.json", entry);
-    sandbox.write(SUBMISSION, "// old\n");
-    assert_eq!(sandbox.baek(&["bundle", "1"]).exits(0).stderr, "");
-    assert!(!sandbox.path("submit/1.rs.old1").exists());
-
-    sandbox.write(SUBMISSION, "// old, and edited\n");
-    sandbox.baek(&["bundle", "1"]).exits(0).says("kept as");
-}
-
-#[test]
 fn a_failure_removes_only_a_bundle_and_only_of_a_problem_that_exists() {
     let sandbox = solving("fn main() { broken }");
     sandbox.write("submit/4242.rs", "mine");

@@ -261,7 +261,7 @@ fn check_errors(sandbox: &Sandbox) {
     broken(module, "values[2]", "let 값: u8 = values[2]; 0")
         .says("--> problems/1/src/util.rs:5:17")
         .says("5 |     let 값: u8 = values[2]; 0\n")
-        .says("  |                  ^^^^^^^^^ expected `u8`");
+        .says("  |             --   ^^^^^^^^^ expected `u8`");
     let import = "use std::{\n    fmt::Write as _,\n    nothing,\n};\npub mod deep;";
     broken(module, "pub mod deep;", import).says("--> problems/1/src/util.rs:3:5");
     broken("problems/1/src/util/deep.rs", "panic!", "pnic!")
@@ -272,7 +272,7 @@ fn check_errors(sandbox: &Sandbox) {
         .says("the macro is called at problems/1/src/main.rs:9:14");
 
     broken(main, "index: usize", "\n        index usize\n")
-        .says("6 |         index usize")
+        .says("6 | |         index usize")
         .says("error: expected `name: type` and a comma, found `index usize`\n --> problems/1/src/main.rs:5:5")
         .never_says("compile_error")
         .never_says("common/src");

@@ -304,7 +304,7 @@ fn a_huge_case_is_judged_in_little_memory() {
     let sandbox = with_solution("time-limit-ms = 60000\nmemory-limit-mb = 4096", ACTOR);
     let line = "1234567 ".repeat(125_000) + "\n";
     sandbox.write("testcases/1/1-huge.in", "copy\n");
-    sandbox.write("testcases/1/1-huge.out", "");
+    sandbox.write("testcases/1/1-huge.out", "\u{feff}");
     for name in ["1-huge.in", "1-huge.out"] {
         let path = sandbox.path(&format!("testcases/1/{name}"));
         let mut file = File::options().append(true).open(path).unwrap();

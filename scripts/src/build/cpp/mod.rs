@@ -6,17 +6,17 @@ mod precompiled;
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 
-use super::compiler::{Compiled, Compiler, ROOM_TO_COMPILE_BYTES, executable_name, key_of};
+use super::compiler::{Compiled, Compiler};
 use super::toolchain::{on_path, output_of};
-use crate::cache::digest;
+use crate::cache::{Entry, digest};
 use crate::inputs::{Inputs, remembered};
 use crate::run::{self, Scratch};
 use crate::{files, platform};
 
+const COMPILERS: [&str; 3] = ["g++", "c++", "clang++"];
 /// The judge defines the first two. Without the third, testlib demands CRLF on Windows.
 const MACROS: [&str; 3] = ["-DONLINE_JUDGE", "-DBOJ", "-DFOR_LINUX"];
 /// A program with these stops at an overflow or a bad index. They need no library.
@@ -24,6 +24,18 @@ const CHECKS: [&str; 2] = [
     "-fsanitize=shift,signed-integer-overflow,bounds",
     "-fsanitize-undefined-trap-on-error",
 ];
+/// Most of testlib is never called, and these leave it out before it is optimised.
+const LIGHT_GCC: &[&str] = &["-Og", "-fwhole-program"];
+const LIGHT_CLANG: &[&str] = &["-O1"];
+const OPTIMISED: &[&str] = &["-O2"];
+/// An old `testlib.h` counts on this header, which newer libraries no longer include by the way.
+const FOR_OLD_TESTLIB: [&str; 2] = ["-include", "cstdint"];
+
+/// The standards to try, in order, for a file that names none.
+const C_STANDARDS: &[&str] = &["gnu11"];
+const CPP_STANDARDS: &[&str] = &["gnu++2a"];
+const CORPUS_STANDARDS: &[&str] = &["gnu++2b", "gnu++17"];
+const OLD_TESTLIB_STANDARDS: &[&str] = &["gnu++17", "gnu++2a"];
 
 /// How to compile one file.
 #[derive(Debug, Default, Clone, Hash)]
@@ -43,62 +55,50 @@ pub(crate) struct CppOptions {
 /// One file, and the compiler for it.
 #[derive(Hash)]
 struct Job<'a> {
-    pub source: &'a Path,
+    source: &'a Path,
     options: &'a CppOptions,
-    pub compiler: PathBuf,
+    compiler: PathBuf,
     /// What it says of itself, which tells of a change even behind a wrapper.
-    pub version: String,
+    version: String,
     /// The standards to try, in order.
     standards: Vec<&'a str>,
+    suits_old_testlib: bool,
     /// Holds `bits/stdc++.h`, for a compiler that lacks it.
-    fallback_folder: PathBuf,
+    fallback_folder: Entry,
 }
 
 impl Compiler {
-    /// Compiles the C++ file `source`, whose own headers lie beside it or one folder up.
-    pub fn compile_cpp(&self, source: &Path) -> Result<Compiled> {
-        self.compile_cpp_with(source, &CppOptions::default())
-    }
-
-    pub(crate) fn compile_cpp_with(&self, source: &Path, options: &CppOptions) -> Result<Compiled> {
-        let (job, mut inputs) = (self.job(source, options)?, Inputs::default());
+    /// Compiles the file `source`, whose own headers lie beside it or one folder up.
+    pub(crate) fn compile_cpp(&self, source: &Path, options: &CppOptions) -> Result<Compiled> {
+        let job = self.job(source, options)?;
+        let mut inputs = Inputs::default();
         self.watch_headers(&job, &mut inputs)?;
-        let mut key = key_of(&job.command(job.standards[0], None), &job, &inputs);
-        if let Some(compiled) = self.cache.get(&key) {
-            return Ok(compiled.into());
-        }
-        // The compiler alone decides this, so the key need not hold it.
-        let host = ask(&job.compiler, "-dumpmachine")?;
-        let scratch = Scratch::new(&self.scratch_home)?;
-        let compile = |standard: &str, precompiled: Option<PathBuf>| {
-            let mut command = job.command(standard, precompiled);
-            command.args(options.has_checks.then_some(CHECKS).into_iter().flatten());
-            command.args(["-o", &executable_name()]);
-            command.args(options.is_c.then_some("-lm"));
-            command.args(platform::stack_link_flag(&host));
-            self.run(command, &scratch)
-        };
-        let may_precompile = options.is_for_corpus && job.is_gcc() && !options.is_c;
-        let precompiled = may_precompile.then(|| self.precompile(&job, job.standards[0]));
-        let mut compiled = compile(job.standards[0], precompiled.flatten())?;
-        for standard in &job.standards[1..] {
-            if compiled.executable.is_none() {
-                compiled = compile(standard, None)?;
+        self.cached(&job, &inputs, |scratch| {
+            // The compiler alone decides this, so the key need not hold it.
+            let host = ask(&job.compiler, "-dumpmachine")?;
+            let compile = |standard: &str, precompiled: Option<&Path>| {
+                let mut command = job.command(standard, precompiled);
+                command.args(options.has_checks.then_some(CHECKS).into_iter().flatten());
+                command.args(options.is_c.then_some("-lm"));
+                command.args(platform::stack_link_flag(&host));
+                self.run(command, scratch)
+            };
+            // Whatever keeps a header from being precompiled only costs time.
+            let precompiled = match options.is_for_corpus && job.is_gcc() && !options.is_c {
+                true => self.precompile(&job, job.standards[0]).unwrap_or_default(),
+                false => None,
+            };
+            let mut outcome = compile(job.standards[0], precompiled.as_deref())?;
+            for standard in &job.standards[1..] {
+                if !outcome.is_success {
+                    outcome = compile(standard, None)?;
+                }
             }
-        }
-        // The cause may be a linker or a library that is yet to be installed.
-        if compiled.executable.is_none() {
-            scratch.ensure_room_for(ROOM_TO_COMPILE_BYTES)?;
-            return Ok(compiled.into());
-        }
-        // A file was saved meanwhile, so the program serves this once, under a name of its own.
-        if !inputs.still_hold() {
-            key = digest::key(&(key, SystemTime::now()));
-        }
-        self.cache.put(&key, compiled).map(Compiled::from)
+            Ok(outcome)
+        })
     }
 
-    /// Adds to `inputs` what [`Self::compile_cpp_with`] would read.
+    /// Adds to `inputs` what [`Self::compile_cpp`] would read.
     pub(crate) fn record_cpp_inputs(
         &self,
         source: &Path,
@@ -111,7 +111,7 @@ impl Compiler {
     fn job<'a>(&self, source: &'a Path, options: &'a CppOptions) -> Result<Job<'a>> {
         let compiler = match env::var("CXX") {
             Ok(name) if !name.is_empty() => on_path(&name),
-            _ => ["g++", "c++", "clang++"].into_iter().find_map(on_path),
+            _ => COMPILERS.into_iter().find_map(on_path),
         };
         let compiler = compiler.with_context(|| {
             format!(
@@ -119,31 +119,34 @@ impl Compiler {
                 source.display()
             )
         })?;
-        let fallback_folder = self.headers_home.join("fallback");
-        let (header, text) = ("bits/stdc++.h", include_str!("stdc++.h"));
-        files::write_if_changed(&fallback_folder.join(header), text)?;
+        let fallback_folder = self.cache.hold("headers", "fallback")?;
+        let header = fallback_folder.join("bits/stdc++.h");
+        files::write_if_changed(&header, include_str!("stdc++.h"))?;
         let mut job = Job {
             source,
             options,
             version: ask(&compiler, "--version")?,
             compiler,
             standards: Vec::new(),
+            suits_old_testlib: false,
             fallback_folder,
         };
         job.standards = match &options.standard {
             Some(standard) => vec![standard],
-            None if options.is_c => vec!["gnu11"],
-            None if options.is_for_corpus => vec!["gnu++2b", "gnu++17"],
-            None if job.has_old_testlib() => vec!["gnu++17", "gnu++2a"],
-            None => vec!["gnu++2a"],
+            None if options.is_c => C_STANDARDS.into(),
+            None if options.is_for_corpus => CORPUS_STANDARDS.into(),
+            None if job.has_old_testlib() => {
+                job.suits_old_testlib = true;
+                OLD_TESTLIB_STANDARDS.into()
+            }
+            None => CPP_STANDARDS.into(),
         };
         Ok(job)
     }
 
     fn watch_headers(&self, job: &Job, outer: &mut Inputs) -> Result<()> {
-        let memo = self
-            .headers_home
-            .join(digest::key(&(job.source, job.options)));
+        let name = digest::key(&(job.source, job.options));
+        let memo = self.cache.folder.join("headers").join(name);
         remembered(&memo, job, outer, |inputs| {
             inputs.watch_stamp(&job.compiler);
             inputs.watch(job.source);
@@ -176,7 +179,7 @@ impl Job<'_> {
     }
 
     /// Where the header `name` is, unless it is one of the compiler's own.
-    pub fn find_header(&self, name: &str) -> Option<PathBuf> {
+    fn find_header(&self, name: &str) -> Option<PathBuf> {
         let variable = env::var_os("CPLUS_INCLUDE_PATH").unwrap_or_default();
         let given = self.header_folders().into_iter().map(PathBuf::from);
         let folders = given.chain(env::split_paths(&variable).filter(|it| it.is_absolute()));
@@ -192,31 +195,25 @@ impl Job<'_> {
     }
 
     /// The compiler, with the flags that a precompiled header must share with its users.
-    pub fn flags(&self, standard: &str) -> Command {
+    fn compiler_with_flags(&self, standard: &str) -> Command {
         let mut command = Command::new(&self.compiler);
         command.arg(format!("-std={standard}")).args(MACROS);
         command.args(match (self.options.is_light, self.is_gcc()) {
-            // Most of testlib is never called, and this leaves it out before it is optimised.
-            (true, true) => &["-Og", "-fwhole-program"][..],
-            (true, false) => &["-O1"],
-            (false, _) => &["-O2"],
+            (true, true) => LIGHT_GCC,
+            (true, false) => LIGHT_CLANG,
+            (false, _) => OPTIMISED,
         });
         command
     }
 
-    fn command(&self, standard: &str, precompiled: Option<PathBuf>) -> Command {
-        let mut command = self.flags(standard);
-        for folder in precompiled
-            .as_deref()
-            .into_iter()
-            .chain(self.header_folders())
-        {
+    fn command(&self, standard: &str, precompiled: Option<&Path>) -> Command {
+        let mut command = self.compiler_with_flags(standard);
+        for folder in precompiled.into_iter().chain(self.header_folders()) {
             command.arg("-I").arg(folder);
         }
-        command.arg("-idirafter").arg(&self.fallback_folder);
-        // An old `testlib.h` counts on it, and newer libraries no longer include it by the way.
-        if self.standards == ["gnu++17", "gnu++2a"] {
-            command.args(["-include", "cstdint"]);
+        command.arg("-idirafter").arg(&*self.fallback_folder);
+        if self.suits_old_testlib {
+            command.args(FOR_OLD_TESTLIB);
         }
         let language = if self.options.is_c { "c" } else { "c++" };
         command.args(["-x", language]).arg(self.source);

@@ -93,10 +93,8 @@ fn escaped_literal(token: &TokenTree) -> Option<String> {
 
 /// `text` as line comments, which it cannot break out of, and which the firewall lets pass.
 pub fn comment(text: &str) -> String {
-    let is_harmless = |character: &char| {
-        !character.is_control()
-            && !matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
+    let is_harmless =
+        |character: &char| !character.is_control() && !crate::text::reorders(*character);
     let line = |line: &str| {
         format!(
             "// {}",

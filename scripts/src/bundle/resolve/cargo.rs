@@ -62,6 +62,7 @@ pub fn resolve(
         externs,
         cfgs: answers.features.remove(&label(root)).unwrap_or_default(),
         key,
+        generated: None,
     };
     if answers.scripted.is_empty() {
         return Ok((graph, None));

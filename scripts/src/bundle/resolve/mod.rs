@@ -21,6 +21,7 @@ use serde::{Deserialize, Serialize};
 use self::probe::{Probe, complaint};
 use self::scripts::Scripts;
 use super::cache::{self, Inputs};
+use crate::cache::Entry;
 use crate::cache::digest::digest;
 use crate::workspace::{Edition, Package, Workspace};
 
@@ -76,6 +77,9 @@ pub struct Graph {
     pub cfgs: Vec<String>,
     /// The same for all problems with the same dependencies.
     pub key: String,
+    /// Keeps the files that build scripts wrote from being evicted.
+    #[serde(skip)]
+    pub generated: Option<Entry>,
 }
 
 impl Graph {
@@ -89,6 +93,7 @@ impl Graph {
     ) -> Result<Self> {
         let (mut graph, scripts) = Self::with_scripts(workspace, package, compiler, inputs)?;
         if let (Some(scripts), Some(manifest)) = (scripts, manifest::of(workspace, package)?) {
+            graph.generated = Some(probe::target_dir(workspace)?);
             let configured = scripts.configure(workspace, &manifest, &mut graph.libraries, inputs);
             configured.with_context(|| cannot_resolve(package))?;
         }
@@ -129,9 +134,8 @@ impl Graph {
                 .filter(|entry| entry.contains("source = "))
                 .map(str::trim),
         );
-        let folder = cache::folder(workspace);
         cache::remembered(
-            &folder.join(format!("{key}.json")),
+            &cache::file(workspace, "crates", &key),
             &(pinned, compiler),
             inputs,
             |inputs| {

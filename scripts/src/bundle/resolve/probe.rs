@@ -9,6 +9,7 @@ use toml_edit::{Array, DocumentMut, value};
 
 use super::manifest;
 use crate::bundle::cache;
+use crate::cache::Entry;
 use crate::run::{self, Reply, Scratch};
 use crate::workspace::{Allowance, JUDGE_TARGET, Workspace};
 
@@ -21,8 +22,12 @@ pub struct Probe {
     /// Where Cargo is started, which decides what configuration and what toolchain it finds.
     start: PathBuf,
     /// Where Cargo builds.
-    pub target_dir: PathBuf,
+    pub target_dir: Entry,
     allowance: Allowance,
+}
+
+pub fn target_dir(workspace: &Workspace) -> Result<Entry> {
+    workspace.cache().hold(cache::KIND, "cargo")
 }
 
 impl Probe {
@@ -44,7 +49,7 @@ impl Probe {
         Ok(Self {
             folder,
             start,
-            target_dir: cache::folder(workspace).join("cargo"),
+            target_dir: target_dir(workspace)?,
             allowance,
         })
     }
@@ -77,8 +82,8 @@ impl Probe {
         command.arg(self.folder.join("Cargo.toml"));
         command.current_dir(&self.start);
         // These override the user's configuration.
-        command.env("CARGO_TARGET_DIR", &self.target_dir);
-        command.env("CARGO_BUILD_BUILD_DIR", &self.target_dir);
+        command.env("CARGO_TARGET_DIR", &*self.target_dir);
+        command.env("CARGO_BUILD_BUILD_DIR", &*self.target_dir);
         command.env("CARGO_BUILD_DEP_INFO_BASEDIR", self.folder.path());
         run::consult(command, self.allowance)
     }

@@ -1,0 +1,38 @@
+//! Small questions about text that several parts of the tool ask.
+
+/// Whether `character` changes the direction of writing. rustc refuses a comment that holds one.
+pub fn reorders(character: char) -> bool {
+    matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// The first of `names` that is most like `written`. A name that it is a typo of goes before others.
+pub fn nearest<'a>(written: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    names.min_by_key(|name| {
+        let typos = is_typo_of(written, name).then(|| strsim::damerau_levenshtein(written, name));
+        let unlikeness = (1.0 - strsim::jaro(written, name)) * 1e6;
+        (typos.unwrap_or(usize::MAX), unlikeness as u32)
+    })
+}
+
+/// Whether at most a third of `written` has to change to give `name`.
+pub fn is_typo_of(written: &str, name: &str) -> bool {
+    strsim::damerau_levenshtein(written, name) <= written.chars().count() / 3
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_typo_and_a_shortened_name_both_find_their_name() {
+        let names = ["title", "time-limit-ms", "memory-limit-mb"];
+        for (written, meant) in [
+            ("titel", names[0]),
+            ("time-limit", names[1]),
+            ("memory", names[2]),
+        ] {
+            assert_eq!(nearest(written, names.into_iter()), Some(meant));
+        }
+        assert!(is_typo_of("titel", "title") && !is_typo_of("memory", "memory-limit-mb"));
+    }
+}
