@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
-use serde::Deserialize;
+use anyhow::{Result, anyhow, ensure};
+use serde_json::Value;
 
 use crate::workspace::{Case, ProblemId, Workspace, sorted_naturally};
 use crate::{files, inputs};
@@ -24,8 +24,7 @@ pub struct Entry {
 }
 
 /// A problem's `metadata.yaml`. Every key is optional, and others are ignored.
-#[derive(Debug, Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
+#[derive(Debug, Default)]
 pub struct Metadata {
     pub title: Option<String>,
     pub time_limit_ms: Option<f64>,
@@ -35,6 +34,39 @@ pub struct Metadata {
     pub output_only: bool,
     /// The language of each file that is not in the usual one, such as `cpp14`.
     pub codes: BTreeMap<String, String>,
+}
+
+impl Metadata {
+    /// `None` if `value` is of no use for `key`.
+    fn set(&mut self, key: &str, value: &Value) -> Option<()> {
+        // A value may be in quotes.
+        let text: String = value
+            .as_str()
+            .map_or_else(|| value.to_string(), str::to_owned);
+        match key {
+            _ if value.is_null() => {}
+            "title" => self.title = Some(text),
+            "timeLimitMs" => self.time_limit_ms = Some(text.parse().ok()?),
+            "memoryLimitMb" => self.memory_limit_mb = Some(text.parse().ok()?),
+            "isSpecialJudge" => self.is_special_judge = text.parse().ok()?,
+            "outputOnly" => self.output_only = text.parse().ok()?,
+            "codes" => self.codes = serde_json::from_value(value.clone()).ok()?,
+            _ => {}
+        }
+        Some(())
+    }
+}
+
+/// Each key that starts a line of `yaml`, with the lines that continue its value.
+fn top_level_entries(yaml: &str) -> Vec<String> {
+    let mut entries: Vec<String> = Vec::new();
+    for line in yaml.split_inclusive('\n') {
+        match entries.last_mut() {
+            Some(last) if !line.starts_with(char::is_alphabetic) => last.push_str(line),
+            _ => entries.push(line.to_owned()),
+        }
+    }
+    entries
 }
 
 impl Corpus {
@@ -72,17 +104,38 @@ impl Corpus {
 }
 
 impl Entry {
-    pub fn metadata(&self) -> Result<Metadata> {
-        let file = self.folder.join("metadata.yaml");
-        if !file.exists() {
-            return Ok(Metadata::default());
+    /// What can be read of its `metadata.yaml`, and what is wrong with the rest.
+    pub fn metadata(&self) -> (Metadata, Option<anyhow::Error>) {
+        let file: PathBuf = self.folder.join("metadata.yaml");
+        let mut metadata = Metadata::default();
+        let text: String = match files::read_text(&file) {
+            Ok(text) => text,
+            Err(error) => return (metadata, Some(error).filter(|_| file.exists())),
+        };
+        let mut damaged: Vec<String> = Vec::new();
+        // Each key is read alone, so that one mistake costs one value.
+        for entry in top_level_entries(&text) {
+            let keys = serde_saphyr::from_str::<Option<BTreeMap<String, Value>>>(&entry);
+            let mut pairs = keys.as_ref().into_iter().flatten().flatten();
+            if keys.is_err() || !pairs.all(|(key, value)| metadata.set(key, value).is_some()) {
+                // With no checker, a special judge leaves answers unchecked, and blames nobody.
+                metadata.is_special_judge |= entry.contains("isSpecialJudge");
+                damaged.push(
+                    entry
+                        .lines()
+                        .next()
+                        .unwrap_or_default()
+                        .chars()
+                        .take(40)
+                        .collect(),
+                );
+            }
         }
-        let metadata: Result<Option<Metadata>> = serde_saphyr::from_str(&files::read_text(&file)?)
-            .map_err(|error| anyhow!("{}", error.without_snippet()));
-        metadata.map(Option::unwrap_or_default).with_context(|| {
+        let error = damaged.first().map(|line| {
             let file = file.display();
-            format!("{file} is not used; correct it, or restore it with `git checkout`")
-        })
+            anyhow!("`{line}` in {file} is not used; correct it, or restore it with `git checkout`")
+        });
+        (metadata, error)
     }
 
     /// Its fixed inputs, the samples among them. Each is named by its file.

@@ -3,7 +3,6 @@
 //! This library is the inside of the `baek` command, and promises nothing to other programs.
 //! `docs/architecture.md` is its map.
 
-mod advice;
 mod build;
 mod bundle;
 mod cache;
@@ -20,10 +19,8 @@ mod parallel;
 mod platform;
 mod report;
 mod run;
-mod session;
 mod stress;
 mod text;
-mod watch;
 mod workspace;
 
 pub use cli::main;

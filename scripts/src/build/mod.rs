@@ -24,7 +24,6 @@ use crate::bundle::{Bundle, Bundler, Differences, Options};
 use crate::cache::Entry;
 use crate::inputs::Inputs;
 use crate::workspace::{Package, Profile, Workspace};
-use code::Code;
 use machines::Machine;
 use messages::{Cause, Message};
 
@@ -69,11 +68,6 @@ impl Build {
             .filter(|it| it.level != Level::Warning);
         let text = String::from_iter(shown.map(|it| it.text.as_str()));
         text.trim_end().to_owned()
-    }
-
-    /// Whether the program's own code calls `std::process::exit`.
-    pub(crate) fn calls_exit(&self) -> bool {
-        Code::of(&self.bundle, 0).calls_exit()
     }
 }
 

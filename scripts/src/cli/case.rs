@@ -1,15 +1,19 @@
 //! `baek case`.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{IsTerminal, stdin};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::Status;
+use crate::build::Builder;
+use crate::helpers::{Helper, Helpers, Role};
 use crate::intake::case::{self, CaseName};
-use crate::workspace::{Case, ProblemId};
-use crate::{report, session};
+use crate::judge::{Answer, Error, Input, Judge, Source, Tried};
+use crate::report::{self, Bar};
+use crate::stress;
+use crate::workspace::{Call, Case, Name, NewCase, Problem, ProblemId, Profile, Workspace};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -41,45 +45,151 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let workspace = super::current_workspace()?;
-    let problem = super::chosen_problem(&workspace, args.id)?;
-    let (folder, name) = (&problem.cases_dir, args.name.as_ref());
-    let mut expected = match &args.expect_file {
+    let workspace: Workspace = super::current_workspace()?;
+    let problem: Problem = super::chosen_problem(&workspace, args.id)?;
+    let name: Name = CaseName::or_numbered(args.name.as_ref());
+    let mut expected: Option<String> = match &args.expect_file {
         Some(file) => Some(read_file(file)?),
         None => args.expect.as_deref().map(case::tidy),
     };
-
-    let input = if let Some(size) = args.generate {
-        case::free_path(folder, name)?;
-        let call = (super::seed_or_random(args.seed), size);
-        let (input, answer) =
-            session::generate_case(&workspace, &problem, call, expected.is_none())?;
-        expected = expected.or(answer);
-        input
+    // A taken name is refused before anything is pasted or generated in vain.
+    if args.generate.is_some() || stdin().is_terminal() {
+        name.ensure_free(&problem.cases_dir)?;
+    }
+    let mut new = NewCase::default();
+    if let Some(size) = args.generate {
+        let seed: u64 = super::seed_or_random(args.seed);
+        new = with_judge(&workspace, &problem, "Generating", |judge| {
+            generate(judge, seed, size, expected.is_none())
+        })?;
     } else if stdin().is_terminal() {
-        // A taken name is refused before anything is pasted in vain.
-        case::free_path(folder, name)?;
-        let input = ask("the input")?;
+        new.input = ask("the input")?.into_bytes();
         if expected.is_none() {
-            let answer = ask("the expected output, if you know it")?;
-            expected = Some(answer).filter(|answer| !answer.trim().is_empty());
+            expected = Some(ask("the expected output, if you know it")?)
+                .filter(|it| !it.trim().is_empty());
         }
-        input
     } else {
-        case::read(stdin()).context("cannot read the input")?
-    };
-    let path = case::store(folder, name, &input, expected.as_deref())?;
-    let saved = Case {
-        name: path.file_stem().unwrap_or_default().display().to_string(),
-        expected: expected.is_some().then(|| path.with_extension("out")),
-        input: path,
-    };
-    let has_expected = match args.generate {
-        Some(_) => expected.is_some(),
-        None => session::complete_case(&workspace, &problem, &saved),
-    };
-    report::intake::case_saved(workspace.relative(&saved.input), has_expected);
+        new.input = case::read(stdin())
+            .context("cannot read the input")?
+            .into_bytes();
+    }
+    new.expected = expected.map(String::into_bytes).or(new.expected);
+    ensure!(
+        !new.input.is_empty() || new.expected.is_some(),
+        "the input is empty, so nothing was saved; paste it, or pipe it in with `baek case ID < FILE`"
+    );
+    let mut saved: Case = new.save(&problem.cases_dir, name)?;
+    if args.generate.is_none()
+        && let Err(error) = complete(&workspace, &problem, new, &mut saved)
+    {
+        report::warning(format_args!(
+            "the case is saved, but was not checked: {error:#}"
+        ));
+    }
+    report::intake::case_saved(workspace.relative(&saved.input), saved.expected.is_some());
     Ok(Status::Success)
+}
+
+fn with_judge<T>(
+    workspace: &Workspace,
+    problem: &Problem,
+    label: &str,
+    work: impl FnOnce(&Judge) -> Tried<T>,
+) -> Result<T> {
+    let builder: Builder = Builder::new(workspace)?;
+    let judge: Judge = super::judge_of(&builder, problem, Profile::Judge)?;
+    let _bar: Bar = Bar::start(label);
+    let done: Tried<T> = work(&judge);
+    report::corpus::left_out(&judge);
+    Ok(Error::split(done)??)
+}
+
+/// A generated input, and its confirmed answer if one is wanted and can be had.
+fn generate(judge: &Judge, seed: u64, size: u32, wants_answer: bool) -> Tried<NewCase> {
+    let maker: &Helper = best_maker(judge)?;
+    let call: Call = maker.call(seed, size, 1);
+    let work = || -> Tried<NewCase> {
+        let input: Input = judge
+            .programs
+            .make(&Source::Call(maker.clone(), call.clone()))?;
+        judge.admit(&input)?;
+        judge.refuse_blank(&input)?;
+        let answer: Option<Answer> = wants_answer.then(|| judge.confirm(&input)).transpose()?;
+        report::intake::generated(&call, input.bytes, &input.reached);
+        answer.iter().for_each(report::intake::answered);
+        Ok(NewCase {
+            input: fs::read(&input.file)?,
+            expected: answer
+                .as_ref()
+                .and_then(Answer::file)
+                .map(fs::read)
+                .transpose()?,
+            is_recipe: false,
+        })
+    };
+    Ok(Error::split(work())?.with_context(|| format!("FAIL on `{call}`, so nothing was saved"))?)
+}
+
+/// A generator that takes a SIZE, or else a validator to draw from, or else any generator.
+fn best_maker<'a>(judge: &'a Judge) -> Tried<&'a Helper> {
+    let helpers: &Helpers = &judge.programs.helpers;
+    if let Some(own) = helpers.of(Role::Generator).find(|it| it.takes_size()) {
+        return Ok(own);
+    } else if let Some(validator) = judge.validator()?.and(helpers.drawable())
+        && judge
+            .unless_skipped(judge.programs.model(validator))?
+            .is_some()
+    {
+        return Ok(validator);
+    }
+    helpers
+        .first(Role::Generator)
+        .map_or_else(|| Ok(ask_for_generator(judge)?), Ok)
+}
+
+fn ask_for_generator<T>(judge: &Judge) -> Result<T> {
+    let starter: PathBuf = stress::offer_starter(judge.problem(), Role::Generator)?;
+    bail!(
+        "problem {} has no generator; write generator.rs, .py, .cpp or .c, starting from {}",
+        judge.problem().id,
+        judge
+            .programs
+            .builder
+            .workspace
+            .relative(&starter)
+            .display()
+    )
+}
+
+/// Validates a pasted case that is `saved`, and gives it a reference's answer if it has none.
+fn complete(
+    workspace: &Workspace,
+    problem: &Problem,
+    mut new: NewCase,
+    saved: &mut Case,
+) -> Result<()> {
+    let helpers: Helpers = Helpers::find(workspace, problem)?;
+    if helpers
+        .first(Role::Validator)
+        .or(helpers.first(Role::Reference))
+        .is_none()
+    {
+        return Ok(());
+    }
+    with_judge(workspace, problem, "Checking the case", |judge| {
+        let input: Input = judge.programs.make(&Source::Stored(saved.clone()))?;
+        if let Some(objection) = judge.objection(&input)? {
+            report::intake::illegal(&objection);
+            return Ok(());
+        }
+        let answer: Answer = judge.confirm(&input)?;
+        if let Answer::Solved(solved) = &answer {
+            new.expected = Some(fs::read(&solved.file)?);
+            *saved = new.save(&problem.cases_dir, Name::Given(&saved.name))?;
+        }
+        report::intake::answered(&answer);
+        Ok(())
+    })
 }
 
 fn read_file(path: &Path) -> Result<String> {

@@ -1,4 +1,4 @@
-//! The command line: a thin layer over the library, with one file for each command.
+//! The command line, with one file for each command. A command joins the other modules.
 
 use std::env;
 use std::hash::{BuildHasher, RandomState};
@@ -9,12 +9,16 @@ use std::sync::Once;
 use anyhow::{Context, Result};
 use clap::Parser;
 
+use crate::build::Builder;
+use crate::helpers::Helpers;
 use crate::intake::{self, Task};
+use crate::judge::{Judge, Programs};
 use crate::report;
 use crate::workspace::{Problem, ProblemId, Profile, Workspace};
 
-pub use crate::session::Status;
+use status::Status;
 
+mod batch;
 mod build;
 mod bundle;
 mod case;
@@ -25,10 +29,12 @@ mod listen;
 mod new;
 mod output;
 mod run;
+mod status;
 mod stress;
 mod submit;
 mod test;
 mod update;
+mod watch;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -107,6 +113,13 @@ fn profile(debug: bool) -> Profile {
     }
 }
 
+/// Its programs show on the progress bar as they are built.
+fn judge_of<'a>(builder: &'a Builder, problem: &Problem, profile: Profile) -> Result<Judge<'a>> {
+    let mut programs: Programs = Programs::new(builder, problem)?;
+    programs.on_build = report::compiling;
+    Ok(Judge::new(programs, profile))
+}
+
 /// The seed that was given, or else one that a generator can read as a 32-bit number.
 fn seed_or_random(seed: Option<u64>) -> u64 {
     seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000)
@@ -137,7 +150,8 @@ fn start(workspace: &Workspace, task: &Task) -> Result<()> {
     report::intake::started(&task, &intake::scaffold::start(workspace, &task)?);
     gap.iter().for_each(|gap| report::corpus::gap(task.id, gap));
     intake::editor::show_helpers(workspace, &[task.id]);
-    Ok(())
+    // The problem is started, but no command could judge it.
+    Helpers::own(&workspace.problem(task.id)?).map(drop)
 }
 
 /// The problem that was named, or else the one whose folder the command was typed in.

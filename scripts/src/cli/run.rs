@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::Status;
 use crate::build::Builder;
-use crate::judge::{Attached, Solution};
+use crate::judge::{Solution, Tracer, run_attached};
 use crate::report;
 use crate::workspace::ProblemId;
 
@@ -33,14 +33,14 @@ pub fn run(args: &Args) -> Result<Status> {
     if solution.program.is_none() {
         return Ok(Status::Rejected);
     }
-    let attached = Attached {
+    let tracer = Tracer {
         builder: &builder,
         problem: &problem,
         solution: &solution,
         profile,
-        print: report::relayed,
     };
-    let judgement = attached.run(&super::current_dir()?, || report::running(&problem))?;
+    let announce = || report::running(&problem);
+    let judgement = run_attached(tracer, &super::current_dir()?, announce, report::relayed)?;
     report::ended(&problem, &judgement);
     Ok(judgement.verdict.into())
 }

@@ -1,13 +1,19 @@
 //! `baek stress`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::Status;
 use crate::build::Builder;
-use crate::session::Stress;
-use crate::workspace::ProblemId;
+use crate::helpers::Role;
+use crate::judge::{Judge, Verdict};
+use crate::report::{self, Bar};
+use crate::stress::{self, Conclusion, Plan, Progress, Request};
+use crate::workspace::{Problem, ProblemId, Profile, Workspace};
+
+/// The most inputs that a search against the clock tries.
+const USUAL_RUNS: usize = 1000;
 
 /// Try many inputs up to the largest, and save the smallest that fails as a case
 #[derive(Debug, clap::Args)]
@@ -40,13 +46,78 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let workspace = super::current_workspace()?;
-    let problem = super::chosen_problem(&workspace, args.id)?;
-    let stress = Stress {
-        runs: args.runs.map(|runs| runs as usize),
-        seed: super::seed_or_random(args.seed),
-        reference: args.reference.as_deref(),
-        generator: args.generator.as_deref(),
+    let workspace: Workspace = super::current_workspace()?;
+    let problem: Problem = super::chosen_problem(&workspace, args.id)?;
+    let builder: Builder = Builder::new(&workspace)?;
+    let mut judge: Judge = super::judge_of(&builder, &problem, Profile::Judge)?;
+    judge.is_patient = args.runs.is_some();
+    if let Some(file) = &args.reference {
+        let file: PathBuf = std::path::absolute(file)?;
+        judge.programs.helpers.use_only_reference(&problem, &file)?;
+    }
+    let missing: Vec<Role> = stress::missing_helpers(&problem, &judge.programs.helpers);
+    report::hints::on_files(&workspace, &problem);
+    report::corpus::gaps(&judge, !missing.is_empty());
+    if !missing.contains(&Role::Generator) && !missing.contains(&Role::Interactor) {
+        return search(&judge, args, &missing).map(Status::from);
+    }
+    for &role in &missing {
+        report::stress::needs(&workspace, role, &stress::offer_starter(&problem, role)?);
+    }
+    if missing.contains(&Role::Generator) && workspace.corpus_folder()?.is_none() {
+        report::stress::corpus_would_do();
+    }
+    let why: String = format!("problem {} cannot be stressed yet", problem.id);
+    report::stress::not_started(Verdict::Unsettled, &why);
+    Ok(Status::Trouble)
+}
+
+fn search(judge: &Judge, args: &Args, missing: &[Role]) -> Result<Verdict> {
+    let request = Request {
+        plan: Plan {
+            runs: args.runs.map_or(USUAL_RUNS, |runs| runs as usize),
+            seed: super::seed_or_random(args.seed),
+        },
+        is_timed: args.runs.is_none(),
+        only_generator: args.generator.as_deref(),
+        on_interrupt: report::stress::interrupted,
     };
-    stress.run(&Builder::new(&workspace)?, &problem)
+    let mut bar: Bar = Bar::start("Compiling");
+    stress::prepare(judge, request)?;
+    let solution = judge.programs.solution(Profile::Judge)?;
+    report::build(&solution.build);
+    if solution.program.is_none() {
+        report::stress::not_started(Verdict::CompileError, "the solution does not compile");
+        return Ok(Verdict::CompileError);
+    }
+    let show = |progress: Progress| report::stress::progress(&mut bar, progress);
+    let (conclusion, coverage) = stress::stress(judge, request, show)?;
+    if conclusion.verdict().is_pass() {
+        for &role in missing {
+            stress::offer_starter(judge.problem(), role)?;
+        }
+    }
+    let repeat: String = command_to_repeat(judge.problem(), args, request.plan, &conclusion);
+    report::stress::concluded(judge, &conclusion, &coverage, &repeat);
+    Ok(conclusion.verdict())
+}
+
+fn command_to_repeat(
+    problem: &Problem,
+    args: &Args,
+    plan: Plan,
+    conclusion: &Conclusion,
+) -> String {
+    let mut command: String = format!("baek stress {} --seed {}", problem.id, plan.seed);
+    // The clock could leave out the very input that failed.
+    if args.runs.is_some() || !conclusion.verdict().is_pass() {
+        command += &format!(" --runs {}", plan.runs);
+    }
+    if let Some(file) = &args.reference {
+        command += &format!(" --reference {}", report::for_a_shell(file));
+    }
+    if let Some(name) = &args.generator {
+        command += &format!(" --generator {}", report::for_a_shell(Path::new(name)));
+    }
+    command
 }

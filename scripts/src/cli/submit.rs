@@ -2,13 +2,14 @@
 
 use anyhow::Result;
 
-use super::{Status, output};
+use super::{Status, batch, output};
 use crate::build::{Builder, Submission};
 use crate::intake::submit_link;
+use crate::judge::{Judge, Options, Results, Verdict};
 use crate::platform::desktop;
-use crate::report::{self, submit::Handover};
-use crate::session::test_for_submit;
-use crate::workspace::{Problem, ProblemId, Workspace};
+use crate::report::hints::Recheck;
+use crate::report::{self, Layout, submit::Handover};
+use crate::workspace::{Problem, ProblemId, Profile, Workspace};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -48,7 +49,8 @@ fn submit(workspace: &Workspace, id: ProblemId, args: &Args) -> Result<Status> {
         minify: args.minify,
         ..Builder::new(workspace)?
     };
-    let (submission, status) = test(&builder, &problem, args.force)?;
+    let (submission, verdict) = test(&builder, &problem, args.force)?;
+    let status = Status::from(verdict);
     let build = &submission.build;
     if !submission.compiles() || (status != Status::Success && !args.force) {
         report::submit::refused(submission.compiles());
@@ -73,29 +75,40 @@ fn submit(workspace: &Workspace, id: ProblemId, args: &Args) -> Result<Status> {
     if workspace.settings.rustc.is_none() && workspace.is_first_time("judges-compiler") {
         report::submit::judges_compiler();
     }
+    if verdict == Verdict::Ran {
+        report::submit::unchecked(id);
+    }
     Ok(Status::Success)
 }
 
 /// Tests the solution. Under `--force`, cases that cannot be judged leave it merely compiled.
-fn test(builder: &Builder, problem: &Problem, force: bool) -> Result<(Submission, Status)> {
-    match test_for_submit(builder, problem) {
-        Ok(tested) => {
-            if !tested.has_cases && tested.status == Status::Success {
-                report::submit::untested(problem.id);
-            }
-            if tested.has_corpus_inputs && tested.status == Status::Success {
-                report::corpus::has_data(problem.id);
-            }
-            Ok((tested.build.into(), tested.status))
-        }
+fn test(builder: &Builder, problem: &Problem, force: bool) -> Result<(Submission, Verdict)> {
+    match judge_and_show(builder, problem) {
+        Ok(results) => Ok((results.solution.build.clone().into(), results.verdict())),
         Err(error) if force => {
             let submission = Submission::from_error(error).or_else(|error| {
                 let warn = |_: &Submission| report::warning(format_args!("{error:#}"));
                 builder.submission(problem).inspect(warn)
             })?;
             report::build(&submission.build);
-            Ok((submission, Status::Rejected))
+            Ok((submission, Verdict::CompileError))
         }
         Err(error) => Err(error),
     }
+}
+
+/// As `baek test ID` does, with every case checked for an overflow.
+fn judge_and_show(builder: &Builder, problem: &Problem) -> Result<Results> {
+    let judge: Judge = super::judge_of(builder, problem, Profile::Judge)?;
+    let options = Options {
+        only_case: None,
+        may_borrow: true,
+        problems_at_once: 1,
+    };
+    let results: Results = batch::test_with_progress(&judge, options, Recheck::All)?;
+    let status: Status = batch::show(&judge, &results, Layout::Table, Recheck::All);
+    if status == Status::Success && judge.programs.helpers.has_corpus_inputs() {
+        report::corpus::has_data(problem.id);
+    }
+    Ok(results)
 }

@@ -3,9 +3,9 @@
 use anyhow::{Result, ensure};
 
 use super::Status;
+use super::batch::Batch;
 use crate::build::Builder;
 use crate::intake;
-use crate::session::Batch;
 use crate::workspace::{ProblemId, Workspace};
 
 /// Bundle and compile as the judge does, and judge every case

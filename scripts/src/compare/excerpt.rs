@@ -19,11 +19,16 @@ pub struct Excerpt {
     pub before: Vec<u8>,
     /// The line from the place on, or the first part of that.
     pub after: Vec<u8>,
-    /// Whether only blanks follow, to the end of the text.
-    pub is_at_end: bool,
 }
 
 impl Excerpt {
+    /// The word that the place is in.
+    pub fn word(&self) -> String {
+        let start = self.before.rsplit(u8::is_ascii_whitespace).next();
+        let end = self.after.split(u8::is_ascii_whitespace).next();
+        String::from_utf8_lossy(&[start, end].map(Option::unwrap_or_default).concat()).into_owned()
+    }
+
     /// The place at `offset`, or at the start of the character that `offset` falls in.
     pub(super) fn around(text: &mut (impl BufRead + Seek), offset: u64) -> io::Result<Self> {
         let start = offset.saturating_sub(REACH_BYTES);
@@ -39,14 +44,12 @@ impl Excerpt {
 
         text.rewind()?;
         let (line, column) = end_of(text.take(start + place as u64))?;
-        let is_at_end = skip_blanks(text)?;
         let is_newline = |byte: &u8| *byte == b'\n';
         Ok(Self {
             line,
             column,
             before: before.rsplit(is_newline).next().unwrap_or_default().into(),
             after: after.split(is_newline).next().unwrap_or_default().into(),
-            is_at_end,
         })
     }
 }
@@ -72,16 +75,6 @@ fn end_of(mut text: impl BufRead) -> io::Result<(u64, u64)> {
         let length = block.len();
         text.consume(length);
     }
-}
-
-/// Tells whether `text` holds nothing but blanks.
-fn skip_blanks(text: impl BufRead) -> io::Result<bool> {
-    for byte in text.bytes() {
-        if !byte?.is_ascii_whitespace() {
-            return Ok(false);
-        }
-    }
-    Ok(true)
 }
 
 /// The start of a file.

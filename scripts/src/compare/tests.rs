@@ -131,7 +131,7 @@ fn the_place_is_counted_in_lines_and_characters() {
     assert_eq!(found.after, "간".as_bytes());
 
     let short = difference("1\n2\n", "1\n\n", None).unwrap();
-    assert!(short.printed.is_at_end && !short.expected.is_at_end);
+    assert!(short.printed.after.is_empty() && !short.expected.after.is_empty());
     assert_eq!(short.expected.line, 2);
 }
 

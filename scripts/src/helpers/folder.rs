@@ -83,8 +83,14 @@ pub fn strays_among(folder: &Path, files: &[PathBuf]) -> Vec<Stray> {
             _ if is_helper => return None,
             (Some(_), Some((_, twin))) => return Some(Why::Twin(twin.clone())),
             (Some(_), None) if !path.is_file() => Why::NotAFile,
-            (Some(role), None) => Why::Resembles(role.name()),
-            (None, _) => Why::Resembles(missing.find(|role| role.is_suggested_by(path))?.name()),
+            (Some(role), None) => Why::Misnamed(role.name()),
+            (None, _) => {
+                let role: Role = missing.find(|role| role.is_suggested_by(path))?;
+                match path.parent() == Some(folder) {
+                    true => Why::Misnamed(role.name()),
+                    false => Why::Resembles(role.name()),
+                }
+            }
         };
         (!used.iter().any(|(_, user)| imports(user, path))).then_some(why)
     };

@@ -165,10 +165,9 @@ impl Helpers {
     }
 
     fn add_corpus(&mut self, problem: &Problem, mut entry: Entry) -> Result<()> {
-        match entry.metadata() {
-            Ok(metadata) => self.metadata = metadata,
-            Err(error) => self.gaps.push(CorpusGap::Unreadable(error)),
-        }
+        let (metadata, damage) = entry.metadata();
+        self.metadata = metadata;
+        self.gaps.extend(damage.map(CorpusGap::Unreadable));
         for name in problem.corpus_ignore()? {
             match entry.files.iter().position(|file| file.ends_with(&name)) {
                 Some(index) => drop(entry.files.remove(index)),

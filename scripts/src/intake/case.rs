@@ -1,14 +1,13 @@
-//! Saves a case that the user pastes, types or pipes in.
+//! Reads a case that the user pastes, types or pipes in.
 
 use std::io::Read;
-use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::files::{self, TEXT_LIMIT_BYTES};
-use crate::workspace::TakenNames;
+use crate::workspace::Name;
 
 const LONGEST_NAME: usize = 60;
 /// A terminal silently drops whatever a line holds beyond this.
@@ -49,29 +48,11 @@ impl FromStr for CaseName {
     }
 }
 
-/// Where a case's input will go: `NAME.in`, which must be free, or else the next `case-N.in`.
-pub fn free_path(folder: &Path, name: Option<&CaseName>) -> Result<PathBuf> {
-    let taken = TakenNames::of(folder)?;
-    let free = candidates(name).find(|name| !taken.has(name));
-    let free = free.ok_or_else(|| name_taken(folder, name))?;
-    Ok(folder.join(format!("{free}.in")))
-}
-
-/// The name that was given, or else every `case-N`.
-fn candidates(name: Option<&CaseName>) -> impl Iterator<Item = String> {
-    let numbers = if name.is_some() { 0..0 } else { 1..u32::MAX };
-    let given = name.map(|CaseName(name)| name.clone());
-    given
-        .into_iter()
-        .chain(numbers.map(|number| format!("case-{number}")))
-}
-
-fn name_taken(folder: &Path, name: Option<&CaseName>) -> anyhow::Error {
-    anyhow!(
-        "{} already has a case called {}; choose another name, or none",
-        folder.display(),
-        name.map_or("case-N", |CaseName(name)| name)
-    )
+impl CaseName {
+    /// This name, or else the first free `case-N`.
+    pub(crate) fn or_numbered(name: Option<&Self>) -> Name<'_> {
+        name.map_or(Name::Numbered("case"), |Self(name)| Name::Given(name))
+    }
 }
 
 /// Reads text to its end, and [`tidy`]s it.
@@ -108,56 +89,4 @@ pub fn tidy(text: &str) -> String {
         text.push('\n');
     }
     text
-}
-
-/// Saves a case under the first name that it can have, and tells where its input is.
-///
-/// An input that is there already, with no answer, is given this one. So a command that was killed
-/// between the two files is finished by the next. Each file is claimed in one step, so commands
-/// may run at once.
-pub(crate) fn store(
-    folder: &Path,
-    name: Option<&CaseName>,
-    input: &str,
-    expected: Option<&str>,
-) -> Result<PathBuf> {
-    refuse_nothing(input, expected)?;
-    let taken = TakenNames::of(folder)?;
-    let holds = |path: &Path, text: &str| {
-        let has_its_size = path
-            .metadata()
-            .is_ok_and(|file| file.is_file() && file.len() == text.len() as u64);
-        has_its_size && files::read_bytes(path).is_ok_and(|stored| stored == text.as_bytes())
-    };
-    for candidate in candidates(name) {
-        let file = |extension: &str| folder.join(format!("{candidate}.{extension}"));
-        let (path, answer) = (file("in"), file("out"));
-        let is_new = !taken.has(&candidate) && files::claim(&path, input.as_bytes())?;
-        if !is_new && !holds(&path, input) {
-            continue;
-        }
-        let is_saved = match expected {
-            None => is_new || (name.is_some() && !taken.has_answer(&candidate)),
-            Some(expected) if taken.has_answer(&candidate) => {
-                name.is_some() && holds(&answer, expected)
-            }
-            Some(expected) => files::claim(&answer, expected.as_bytes()).inspect_err(|_| {
-                if is_new {
-                    let _ = files::remove(&path);
-                }
-            })?,
-        };
-        if is_saved {
-            return Ok(path);
-        }
-    }
-    Err(name_taken(folder, name))
-}
-
-fn refuse_nothing(input: &str, expected: Option<&str>) -> Result<()> {
-    ensure!(
-        !input.is_empty() || expected.is_some(),
-        "the input is empty, so nothing was saved; paste it, or pipe it in with `baek case ID < FILE`"
-    );
-    Ok(())
 }

@@ -20,10 +20,7 @@ pub fn complete(workspace: &Workspace, mut task: Task) -> (Task, Option<CorpusGa
     if task.samples.is_empty() && !cases.unwrap_or_default().iter().any(Case::is_sample) {
         task.samples = samples(&entry);
     }
-    let metadata = match entry.metadata() {
-        Ok(metadata) => metadata,
-        Err(error) => return (task, Some(CorpusGap::Unreadable(error))),
-    };
+    let (metadata, damage) = entry.metadata();
     let is_unset = |key: &str| {
         let keys = ["package", "metadata", "baek", key];
         problem
@@ -50,7 +47,7 @@ pub fn complete(workspace: &Workspace, mut task: Task) -> (Task, Option<CorpusGa
     if metadata.is_special_judge && task.judging == Judging::Exact {
         task.judging = Judging::Checker;
     }
-    (task, None)
+    (task, damage.map(CorpusGap::Unreadable))
 }
 
 /// Those that have an answer, and are text.

@@ -3,54 +3,83 @@
 //! [`Judge::look`] validates the input, runs the solution and rules on its output. If that is a
 //! failure, [`Judge::settle`] checks the helpers, and only then lets it stand.
 
+use std::collections::{BTreeMap, VecDeque};
 use std::fs::File;
 use std::path::PathBuf;
+use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, ensure};
 
 use super::checker::ruling;
+use super::overflow::Overflow;
 use super::programs::OUTPUT_LIMIT_BYTES;
-use super::references::Answer;
+use super::records::Record;
+use super::trust::{Effect, Elsewhere, Standing};
 use super::turns::{alone, beside_others};
 use super::{
-    Broken, Evidence, Fault, Input, Judgement, Jury, Note, Program, Reason, RunError, Source,
-    Unanswered, Variant, Verdict,
+    Answer, Cause, Error, Evidence, Input, Judgement, Note, Program, Programs, RunError, Tried,
+    Trouble, Unanswered, Variant, Verdict,
 };
 use crate::compare::Preview;
 use crate::helpers::{Helper, Origin, Role};
-use crate::parallel;
+use crate::parallel::{self, Memo};
 use crate::run::{self, Limits, Scratch, Stop};
-use crate::workspace::{Case, Problem};
+use crate::workspace::{Case, Problem, Profile};
 
 /// Assumed: the judge stops an output that is this much longer than twice the expected one.
 const OUTPUT_SLACK_BYTES: u64 = 64 << 10;
 /// The most memory that the cases of one problem may take together, by their limits.
 const MEMORY_BUDGET_MB: u64 = 4096;
-
 /// Two runs of a program differ in their memory by less than this.
 const MEMORY_MARGIN_BYTES: u64 = 2 << 20;
 
-/// A solution, with all that is needed to judge it. Threads may share it.
+/// A problem's programs, and what has been learnt of them. Threads may share it.
 #[derive(Debug)]
 pub struct Judge<'a> {
-    pub(crate) jury: &'a Jury<'a>,
-    pub(super) solution: &'a Program,
-    limits: Limits,
+    pub programs: Programs<'a>,
+    /// How the solution is built.
+    pub profile: Profile,
+    /// Whether a reference gets all of a helper's time on every input that it alone can answer.
+    pub is_patient: bool,
+    pub(super) limits: Limits,
+    pub(super) records: Memo<PathBuf, Result<Record, Trouble>>,
+    /// Whether each reference that has printed nothing always does.
+    pub(super) stubs: Memo<PathBuf, bool>,
+    pub(super) warnings: Mutex<Vec<Trouble>>,
+    /// The latest inputs on which the solution was right.
+    pub(super) witnesses: Mutex<VecDeque<Arc<Input>>>,
+    pub(super) overflows: Mutex<BTreeMap<Overflow, Elsewhere>>,
     /// Whether a run had to be stopped for its time even with the machine to itself.
     is_slow_alone: AtomicBool,
 }
 
 /// A run of the solution whose output is yet to be ruled on.
-struct Attempt {
+pub(super) struct Attempt {
     /// RAN, unless it ended badly or an interactor has ruled.
-    judgement: Judgement,
+    pub judgement: Judgement,
     output: PathBuf,
-    scratch: Scratch,
+    _scratch: Scratch,
 }
 
 impl<'a> Judge<'a> {
+    pub fn new(programs: Programs<'a>, profile: Profile) -> Self {
+        Self {
+            limits: Self::limits(&programs.problem),
+            is_patient: true,
+            records: Memo::default(),
+            stubs: Memo::default(),
+            warnings: Mutex::default(),
+            witnesses: Mutex::default(),
+            overflows: Mutex::default(),
+            is_slow_alone: AtomicBool::new(false),
+            programs,
+            profile,
+        }
+    }
+
     /// The limits that a solution of `problem` runs under.
     pub fn limits(problem: &Problem) -> Limits {
         Limits {
@@ -61,298 +90,287 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// Builds the user's checker and interactor, where the problem has them.
-    pub(crate) fn new(jury: &'a Jury, solution: &'a Program) -> Result<Self> {
-        let problem = &jury.problem;
-        if jury.helpers.is_still_to_do(Role::Interactor, problem) {
-            let note = Role::Interactor.todo(problem);
-            bail!(
-                "problem {} is interactive, and needs an interactor; see {}",
-                problem.id,
-                jury.builder.workspace.relative(&note).display()
-            );
-        }
-        let rulers = [Role::Checker, Role::Interactor].map(|role| jury.helpers.first(role));
-        for helper in rulers
-            .into_iter()
-            .flatten()
-            .filter(|it| it.origin == Origin::User)
-        {
-            jury.helper(helper, Variant::Plain)?;
-        }
-        Ok(Self {
-            jury,
-            solution,
-            limits: Self::limits(problem),
-            is_slow_alone: AtomicBool::new(false),
-        })
+    pub fn problem(&self) -> &Problem {
+        &self.programs.problem
     }
 
-    /// A judge of another build of the solution, which may take `time` and `memory_bytes`.
-    pub(crate) fn of_build<'b>(
-        &'b self,
-        solution: &'b Program,
-        time: Duration,
-        memory_bytes: u64,
-    ) -> Judge<'b> {
-        Judge {
-            jury: self.jury,
-            solution,
-            limits: Limits {
-                time,
-                idle: time + Duration::from_secs(1),
-                memory_bytes,
-                ..self.limits
-            },
-            is_slow_alone: AtomicBool::new(false),
-        }
+    pub fn is_interactive(&self) -> bool {
+        self.programs.helpers.first(Role::Interactor).is_some()
     }
 
     /// How many inputs to judge at once.
-    pub(crate) fn workers(&self) -> usize {
-        let fitting = (MEMORY_BUDGET_MB / self.jury.problem.memory_limit_mb) as usize;
+    pub fn workers(&self) -> usize {
+        let fitting = (MEMORY_BUDGET_MB / self.problem().memory_limit_mb) as usize;
         parallel::workers().min(fitting).max(1)
     }
 
-    /// Both steps. A broken helper is the verdict FAIL.
-    pub(crate) fn examine(&self, input: &Input, runs_beside_others: bool) -> Result<Judgement> {
+    /// Builds the user's checker and interactor, without which no input can be judged.
+    pub fn get_ready(&self) -> Tried<()> {
+        self.ensure_interactor()?;
+        for role in [Role::Checker, Role::Interactor] {
+            let helper: Option<&Helper> = self.programs.helpers.first(role);
+            if let Some(own) = helper.filter(|it| it.origin == Origin::User) {
+                self.programs.helper(own, Variant::Plain)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Fails if the problem is known to be interactive, and has no interactor.
+    pub fn ensure_interactor(&self) -> Result<()> {
+        let note: PathBuf = Role::Interactor.todo(self.problem());
+        ensure!(
+            self.is_interactive() || !note.is_file(),
+            "problem {} is interactive, and needs an interactor and a case; see {}",
+            self.problem().id,
+            self.programs.builder.workspace.relative(&note).display()
+        );
+        Ok(())
+    }
+
+    /// Both steps.
+    pub fn examine(&self, input: &Input, runs_beside_others: bool) -> Tried<Judgement> {
         self.settle(input, self.look(input, runs_beside_others)?)
     }
 
     /// The first step, which may run for many inputs at once.
-    pub(crate) fn look(&self, input: &Input, runs_beside_others: bool) -> Result<Judgement> {
-        let work = || {
-            // A stored input is the user's to choose, and a drawn one has passed the same rules.
-            if !matches!(input.source, Source::Stored) && !input.is_drawn() {
-                self.jury.admit(input)?;
+    pub fn look(&self, input: &Input, runs_beside_others: bool) -> Tried<Judgement> {
+        // A case is the user's to choose. Its answer waits until it is needed, since that may be slow.
+        if input.source.case().is_some() {
+            let given: Option<Answer> = input.given.clone().map(Answer::Given);
+            return self.judge(input, given, runs_beside_others);
+        }
+        // A drawn input has passed the validator's rules as it was made.
+        let is_drawn: bool = input.source.standing() == Standing::Drawn;
+        if !is_drawn {
+            self.admit(input)?;
+        }
+        match self.answer(input)? {
+            Answer::Missing(Unanswered::NotAsked | Unanswered::Refused(_)) if is_drawn => {
+                let cause = Cause::Unsolved(input.refusals().pop());
+                Err(Trouble::new(cause, Effect::Skip).into())
             }
-            // A case's answer is left until it is needed, since the reference may take long.
-            if input.case.is_none()
-                && let Answer::Missing(why) = self.jury.answer(input)?
-                && input.is_drawn()
-                && !matches!(why, Unanswered::NoReference | Unanswered::NoChecker)
-            {
-                bail!(input.blame(Fault::BeyondReferences(Some(why))));
-            }
-            self.judge(input, runs_beside_others)
-        };
-        Ok(Broken::separate(work())?.unwrap_or_else(Judgement::from))
-    }
-
-    /// The second step. What it concludes depends on the jury's witnesses, so it is taken in order.
-    pub(crate) fn settle(&self, input: &Input, judgement: Judgement) -> Result<Judgement> {
-        match judgement.blames_solution() {
-            true => Ok(Broken::separate(self.confirm_failure(input, judgement))?
-                .unwrap_or_else(Judgement::from)),
-            false => Ok(judgement),
+            answer => self.judge(input, Some(answer), runs_beside_others),
         }
     }
 
-    fn confirm_failure(&self, input: &Input, mut judgement: Judgement) -> Result<Judgement> {
-        let jury = self.jury;
-        if input.is_drawn() {
-            jury.admit(input)?;
+    /// The second step. What it concludes depends on the witnesses, so it is taken in order.
+    pub fn settle(&self, input: &Input, mut judgement: Judgement) -> Tried<Judgement> {
+        if !judgement.blames_solution() {
+            return Ok(judgement);
+        } else if input.source.standing() == Standing::Drawn {
+            self.admit(input)?;
         }
-        jury.refuse_blank(input)?;
-        if judgement.rests_on_answer()
-            && let Some(first) = input.known_answer()
+        self.refuse_blank(input)?;
+        if judgement.rests_on_answer() && judgement.answer.as_ref().and_then(Answer::file).is_some()
         {
-            let confirmed = jury.confirm(input)?;
-            if confirmed.file() != first.file() {
-                judgement = self.judge(input, false)?;
-            }
-            if judgement.verdict == Verdict::PresentationError
-                && matches!(judgement.reason, Reason::Differs(_))
-                && jury.has_loose_blanks(input, &confirmed)?
-            {
-                (judgement.verdict, judgement.reason) = (Verdict::Accepted, Reason::None);
-                (judgement.evidence, judgement.input) = (Evidence::None, None);
-            }
+            self.note_rejected_answer(input, &mut judgement)?;
+            judgement = self.weigh_answers(input, judgement)?;
         }
         self.pass_over_harmless_panic(&mut judgement);
         if !judgement.blames_solution() {
             return Ok(judgement);
         }
-        let is_over_limit = matches!(judgement.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
-        if input.is_drawn() || (input.is_doubtful() && is_over_limit) {
-            jury.require_within_limits(input, &judgement)?;
-        }
-        let is_unvalidated = matches!(input.source, Source::Stored);
-        if is_unvalidated && !input.case.as_ref().is_some_and(Case::is_sample) {
+        self.weigh_input(input, &judgement)?;
+        if input.source.case().is_some() && !input.source.is_sample() {
             // The case's own answer has decided, so a validator that breaks changes no verdict.
-            judgement.notes.extend(match jury.objection(input) {
+            let objection: Option<Note> = match Error::split(self.objection(input))? {
                 Ok(objection) => objection.map(Note::Illegal),
-                Err(error) => Some(Note::Unvalidated(format!("{error:#}"))),
-            });
+                Err(trouble) => Some(Note::Unvalidated(Box::new(trouble))),
+            };
+            judgement.notes.extend(objection);
         }
         Ok(judgement)
     }
 
-    fn judge(&self, input: &Input, runs_beside_others: bool) -> Result<Judgement> {
-        let Attempt {
-            mut judgement,
-            output,
-            scratch,
-        } = self.attempt_fairly(input, runs_beside_others)?;
-        let (jury, output_bytes) = (self.jury, output.metadata()?.len());
-        let needs_ruling = match judgement.verdict {
-            Verdict::Ran => !jury.is_interactive(),
-            verdict => verdict == Verdict::Accepted && jury.checker().is_some(),
+    /// Runs the solution, and rules by `answer`. With none, the answer is found if it is needed.
+    pub(super) fn judge(
+        &self,
+        input: &Input,
+        mut answer: Option<Answer>,
+        runs_beside_others: bool,
+    ) -> Tried<Judgement> {
+        let attempt: Attempt = self.attempt_fairly(input, answer.as_ref(), runs_beside_others)?;
+        let mut judgement: Judgement = attempt.judgement;
+        let needs_ruling: bool = match judgement.verdict {
+            Verdict::Ran => !self.is_interactive(),
+            verdict => verdict == Verdict::Accepted && self.checker().is_some(),
         };
         if needs_ruling {
-            let answer = jury.answer(input)?;
-            let mut ruled = jury.rule(input, &output, &answer)?;
-            if matches!(answer, Answer::Given(_))
-                && ruled.blames_solution()
-                && !jury.is_interactive()
-                && jury.checker().is_some()
-                && jury.rejects_expected(input)?
-            {
-                ruled.notes.push(Note::RejectsExpectedToo);
-            }
-            let reference = answer.reference().filter(|_| input.case.is_some());
+            let found: Answer = answer.map_or_else(|| self.answer(input), Ok)?;
+            let mut ruled: Judgement =
+                match Error::split(self.rule(input, &attempt.output, &found))? {
+                    Ok(ruled) => ruled,
+                    Err(trouble) => {
+                        return Err(trouble.showing(judgement.with_input(&input.file)?).into());
+                    }
+                };
+            let reference = found.reference().filter(|_| input.source.case().is_some());
             ruled.notes.extend(reference.cloned().map(Note::AnsweredBy));
-            if jury.is_interactive() {
+            if self.is_interactive() {
                 ruled.evidence = judgement.evidence;
             }
-            (ruled.usage, ruled.stderr) = (judgement.usage, judgement.stderr);
+            ruled.usage = judgement.usage;
+            ruled.stderr = judgement.stderr;
             judgement = ruled;
+            answer = Some(found);
         }
-        scratch.close()?;
-        judgement.bytes = (input.bytes, output_bytes);
-        if judgement.verdict == Verdict::Ran && input.case.as_ref().is_none_or(Case::is_from_stress)
+        judgement.answer = answer;
+        judgement.output_bytes = attempt.output.metadata()?.len();
+        if judgement.verdict == Verdict::Ran && input.source.case().is_none_or(Case::is_from_stress)
         {
             self.look_for_overflow(input, &mut judgement)?;
         }
-        Ok(match judgement.verdict.is_pass() {
-            true => judgement,
-            false => judgement.with_input(&input.file)?,
-        })
+        match judgement.verdict.is_pass() {
+            true => Ok(judgement),
+            false => Ok(judgement.with_input(&input.file)?),
+        }
     }
 
-    /// How a run on `input` ends, with no ruling on its output.
-    pub(crate) fn run(&self, input: &Input) -> Result<Judgement> {
-        Ok(self.attempt_fairly(input, false)?.judgement)
+    /// How the solution ends on `input` under other `limits`, with no ruling on its output.
+    pub(super) fn rerun(&self, input: &Input, limits: Limits) -> Tried<Judgement> {
+        self.rerun_as(self.solution()?.as_ref(), input, limits)
+    }
+
+    /// The same for `program`, which is another build of the solution.
+    pub(super) fn rerun_as(
+        &self,
+        program: &Program,
+        input: &Input,
+        limits: Limits,
+    ) -> Tried<Judgement> {
+        let limits = Limits {
+            idle: limits.time + Duration::from_secs(1),
+            ..limits
+        };
+        let given: Option<Answer> = input.given.clone().map(Answer::Given);
+        let attempt: Attempt =
+            beside_others(|| self.attempt(program, input, given.as_ref(), limits))?;
+        Ok(attempt.judgement)
     }
 
     /// Whether the failure in `judgement` is well past any limit, and so would happen every time.
-    pub(crate) fn is_clear(&self, input: &Input, judgement: &Judgement) -> Result<bool> {
-        let Reason::Ended(error) = &judgement.reason else {
-            return Ok(true);
+    pub fn is_clear(&self, input: &Input, judgement: &Judgement) -> Tried<bool> {
+        let roomier = Limits {
+            memory_bytes: self.limits.memory_bytes + MEMORY_MARGIN_BYTES,
+            ..self.limits
         };
-        let Limits {
-            time, memory_bytes, ..
-        } = self.limits;
-        let roomier = self.of_build(self.solution, time, memory_bytes + MEMORY_MARGIN_BYTES);
-        Ok(match error {
-            RunError::OverTime { was_stopped, .. } => *was_stopped,
-            RunError::OverMemory { .. } | RunError::StackOverflow => {
-                roomier.run(input)?.blames_solution()
+        Ok(match judgement.run_error() {
+            Some(RunError::OverTime { was_stopped, .. }) => *was_stopped,
+            Some(RunError::OverMemory { .. } | RunError::StackOverflow) => {
+                self.rerun(input, roomier)?.blames_solution()
             }
             _ => true,
         })
     }
 
+    fn solution(&self) -> Result<Arc<Program>> {
+        let program = self.programs.solution(self.profile)?.program.clone();
+        program.context("the solution does not compile")
+    }
+
     /// Programs that run side by side slow each other down, so if the solution times out and
     /// `runs_beside_others`, it gets a second try alone.
-    fn attempt_fairly(&self, input: &Input, runs_beside_others: bool) -> Result<Attempt> {
-        let interactor = self.jury.helpers.first(Role::Interactor);
-        let program = interactor
-            .map(|it| self.jury.helper(it, Variant::Plain))
-            .transpose()?;
-        let attempt = || match interactor.zip(program.as_deref()) {
-            Some(interactor) => self.with_interactor(input, interactor),
-            None => self.without_interactor(input),
-        };
-        let first = beside_others(attempt)?;
-        let may_be_unfair = |judgement: &Judgement| match judgement.stopped {
-            Some(Stop::Time) => !self.is_slow_alone.load(Ordering::Relaxed),
-            stopped => stopped.is_none(),
-        };
-        let is_late = first.judgement.verdict == Verdict::TimeLimit;
-        if !(is_late && runs_beside_others && may_be_unfair(&first.judgement)) {
-            return Ok(first);
-        }
-        alone(|| {
-            if !may_be_unfair(&first.judgement) {
-                return Ok(first);
-            }
-            let second = attempt()?;
-            let was_stopped = second.judgement.stopped == Some(Stop::Time);
-            self.is_slow_alone.fetch_or(was_stopped, Ordering::Relaxed);
-            Ok(second)
-        })
-    }
-
-    fn without_interactor(&self, input: &Input) -> Result<Attempt> {
-        let (mut limits, scratch) = (self.limits, self.jury.scratch()?);
-        if let Some(expected) = input.known_answer().as_ref().and_then(Answer::file) {
-            let ample = 2 * expected.metadata()?.len() + OUTPUT_SLACK_BYTES;
-            let may_differ = self.jury.checker().is_some() || self.jury.problem.tolerance.is_some();
-            limits.output_bytes = ample.max(if may_differ { OUTPUT_LIMIT_BYTES } else { 0 });
-        }
-        let (copy, output) = (
-            scratch.copy(&input.file, "baek-input")?,
-            scratch.join("baek-output"),
-        );
-        let mut run = run::with_files(
-            self.solution.command(scratch.path()),
-            Some(&copy),
-            &output,
-            limits,
-        )?;
-        run.stderr = self.solution.relocate(&run.stderr);
-        let mut judgement = Judgement::of_run_error(RunError::of(&run, limits)).with_run(run);
-        judgement.evidence = Evidence::Output(Preview::of(&output).unwrap_or_default());
-        Ok(Attempt {
-            judgement,
-            output,
-            scratch,
-        })
-    }
-
-    fn with_interactor(
+    fn attempt_fairly(
         &self,
         input: &Input,
-        (interactor, program): (&Helper, &Program),
-    ) -> Result<Attempt> {
-        let (scratch, interactor_limits) = (self.jury.scratch()?, self.jury.helper_limits());
-        let (output, answer) = (scratch.join("baek-output"), input.known_answer());
+        answer: Option<&Answer>,
+        runs_beside_others: bool,
+    ) -> Tried<Attempt> {
+        let solution: Arc<Program> = self.solution()?;
+        let attempt = || self.attempt(&solution, input, answer, self.limits);
+        let first: Attempt = beside_others(attempt)?;
+        let may_be_unfair = || match first.judgement.stopped {
+            Some(Stop::Time) => !self.is_slow_alone.load(Ordering::Relaxed),
+            stopped => stopped.is_none() && first.judgement.verdict == Verdict::TimeLimit,
+        };
+        if !(runs_beside_others && may_be_unfair()) {
+            return Ok(first);
+        }
+        let Some(second) = alone(|| may_be_unfair().then(attempt)).transpose()? else {
+            return Ok(first);
+        };
+        let was_stopped: bool = second.judgement.stopped == Some(Stop::Time);
+        self.is_slow_alone.fetch_or(was_stopped, Ordering::Relaxed);
+        Ok(second)
+    }
+
+    fn attempt(
+        &self,
+        solution: &Program,
+        input: &Input,
+        answer: Option<&Answer>,
+        mut limits: Limits,
+    ) -> Tried<Attempt> {
+        if let Some(interactor) = self.programs.helpers.first(Role::Interactor) {
+            return self.converse(solution, interactor, input, answer, limits);
+        }
+        if let Some(expected) = answer.and_then(Answer::file) {
+            let ample: u64 = 2 * expected.metadata()?.len() + OUTPUT_SLACK_BYTES;
+            let may_differ: bool = self.checker().is_some() || self.problem().tolerance.is_some();
+            limits.output_bytes = ample.max(if may_differ { OUTPUT_LIMIT_BYTES } else { 0 });
+        }
+        let ran = solution.run_now(Some(&input.file), limits, |_, _| Ok(()))?;
+        let mut judgement =
+            Judgement::of_run_error(RunError::of(&ran.run, limits)).with_run(ran.run);
+        judgement.evidence = Evidence::Output(Preview::of(&ran.output).unwrap_or_default());
+        Ok(Attempt {
+            judgement,
+            output: ran.output,
+            _scratch: ran.scratch,
+        })
+    }
+
+    fn converse(
+        &self,
+        solution: &Program,
+        interactor: &Helper,
+        input: &Input,
+        answer: Option<&Answer>,
+        limits: Limits,
+    ) -> Tried<Attempt> {
+        let program: Arc<Program> = self.programs.helper(interactor, Variant::Plain)?;
+        let interactor_limits: Limits = self.programs.helper_limits();
+        let scratch: Scratch = self.programs.scratch()?;
+        let output: PathBuf = scratch.join("baek-output");
         File::create(&output)?;
-        let mut command = program.command(scratch.path());
+        let mut command: Command = program.command(scratch.path());
         command
             .arg(scratch.copy(&input.file, "baek-input")?)
             .arg(&output);
-        if let Some(expected) = answer.as_ref().and_then(Answer::file) {
+        if let Some(expected) = answer.and_then(Answer::file) {
             command.arg(scratch.copy(expected, "baek-answer")?);
         }
-        let solution = self.solution.command(scratch.path());
-        let mut dialogue = run::converse((solution, self.limits), (command, interactor_limits))?;
-        dialogue.solution.stderr = self.solution.relocate(&dialogue.solution.stderr);
+        let ours: Command = solution.command(scratch.path());
+        let mut dialogue = run::converse((ours, limits), (command, interactor_limits))?;
+        scratch.ensure_room()?;
+        dialogue.solution.stderr = solution.relocate(&dialogue.solution.stderr);
         dialogue.interactor.stderr = program.relocate(&dialogue.interactor.stderr);
 
         let ruled = ruling(interactor, &dialogue.interactor, interactor_limits);
-        let mut judgement = match (RunError::of(&dialogue.solution, self.limits), answer) {
-            (error @ Some(_), _)
-                if ruled.verdict == Verdict::Accepted || dialogue.solution_broke_off =>
-            {
-                Judgement::of_run_error(error)
+        let is_accepted: bool = matches!(&ruled, Ok(it) if it.verdict == Verdict::Accepted);
+        let error: Option<RunError> = RunError::of(&dialogue.solution, limits);
+        let judgement: Result<Judgement, Trouble> = match (ruled, answer) {
+            _ if error.is_some() && (is_accepted || dialogue.solution_broke_off) => {
+                Ok(Judgement::of_run_error(error))
             }
             // The interactor may have missed its ANSWER.
-            (_, Some(Answer::Missing(why)))
-                if ruled.verdict == Verdict::HelperFailed
-                    && !matches!(why, Unanswered::NoReference) =>
-            {
-                Judgement::new(Verdict::Ran, Reason::Unchecked(why))
+            (Err(_), Some(Answer::Missing(why))) if !matches!(why, Unanswered::NoReference) => {
+                Ok(Judgement::unchecked(why.clone()))
             }
-            _ => ruled,
+            (ruled, _) => ruled,
         };
-        judgement.evidence = Evidence::Dialogue(dialogue.lines);
-        let judgement = judgement.with_run(dialogue.solution);
-        Ok(Attempt {
-            judgement,
-            output,
-            scratch,
-        })
+        let with_dialogue = |judgement: Judgement| Judgement {
+            evidence: Evidence::Dialogue(dialogue.lines),
+            ..judgement.with_run(dialogue.solution)
+        };
+        match judgement {
+            Ok(judgement) => Ok(Attempt {
+                judgement: with_dialogue(judgement),
+                output,
+                _scratch: scratch,
+            }),
+            Err(trouble) => Err(trouble.showing(with_dialogue(input.shown()?)).into()),
+        }
     }
 }

@@ -1,217 +1,369 @@
-//! The checks on an answer before it may blame the solution, or be saved.
+//! Asks every reference about an input, and gives what they show to [`trust`].
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
+use std::time::Duration;
 
-use anyhow::{Result, bail};
-
-use super::references::{Answer, Solved};
-use super::{
-    Broken, FailedRun, Fault, Input, Judgement, Jury, PanicCause, Reason, RunError, Unanswered,
-    Variant, Verdict, Wanted,
+use super::answer::why_unanswered;
+use super::reference::{Flaw, Reference, Refusal};
+use super::trust::{
+    self, Doubt, Effect, Effort, Elsewhere, Ending, Failure, Likeness, Opinion, Ruling, Stake,
 };
-use crate::helpers::{Helper, Language, Origin, Role};
-use crate::parallel::lock;
-use crate::{compare, files};
+use super::{
+    Answer, Cause, Evidence, Fault, Input, Judge, Judgement, Note, Reason, Tried, Trouble, Variant,
+    Verdict, Wanted,
+};
+use crate::files;
+use crate::helpers::{Helper, Origin, Role};
+use crate::run::{Limits, Stop};
 
-/// A solution that is not this many times as slow as the reference times out only by chance.
-const CLEARLY_SLOWER: f64 = 1.5;
+/// Every answer to one input, each with what is known of it.
+#[derive(Default)]
+struct Poll {
+    answers: Vec<Answer>,
+    opinions: Vec<Opinion>,
+}
 
-impl Jury<'_> {
-    /// The answer of `input`, from a reference that does not overflow on it. Fails with a
-    /// [`Broken`] if the checker rejects that answer, or another reference disagrees with it.
-    pub fn confirm(&self, input: &Input) -> Result<Answer> {
-        let answer = self.answer(input)?;
-        let is_users = matches!(answer, Answer::Given(_)) && !input.is_doubtful();
-        if is_users || answer.file().is_none() {
-            return Ok(answer);
+impl Judge<'_> {
+    /// The answer of `input`, if one is sure enough to be saved.
+    pub fn confirm(&self, input: &Input) -> Tried<Answer> {
+        let first: Answer = self.answer(input)?;
+        if first.file().is_none() {
+            return Ok(first);
         }
-        let checked = answer
-            .reference()
-            .map(|it| Wanted::Helper(it, Variant::Checked));
-        let all = self.helpers.of(Role::Reference);
-        let plain = all.map(|reference| Wanted::Helper(reference, Variant::Plain));
-        self.prepare(&Vec::from_iter(checked.into_iter().chain(plain)));
-
-        let answer = match answer {
-            Answer::Given(_) => answer,
-            _ => self.first_answer(input, |reference| self.doubt(reference, input))?,
-        };
-        *lock(&input.answer) = Some(answer.clone());
-        if answer.file().is_some() && !self.is_interactive() {
-            self.check_reference(input, &answer)?;
-            self.ask_the_others(input, &answer)?;
+        let poll: Poll = self.poll(input, None)?;
+        match trust::believed(&poll.opinions) {
+            None => Ok(Answer::Missing(why_unanswered(input))),
+            Some((first, None)) => Ok(poll.answers[first].clone()),
+            Some((first, Some(rival))) => {
+                let origins: [Origin; 2] = [first, rival].map(|it| poll.opinions[it].origin);
+                let effect: Effect = trust::on_fault(&origins, Stake::Work);
+                Err(self
+                    .disagreement(input, &poll, [first, rival], effect)?
+                    .into())
+            }
         }
-        Ok(answer)
     }
 
-    fn ask_the_others(&self, input: &Input, answer: &Answer) -> Result<()> {
-        for other in self.references(input) {
-            let other = other?;
-            if answer.reference() == Some(other) {
-                continue;
-            }
-            let solved = match self.solve(other, input)? {
-                Ok(solved) => solved,
-                Err(failed) => {
-                    lock(&input.refusals).push(Unanswered::Failed(other.clone(), failed));
-                    continue;
-                }
+    /// What becomes of a `failure` by the first answer to `input`, once all are heard.
+    pub(super) fn weigh_answers(&self, input: &Input, failure: Judgement) -> Tried<Judgement> {
+        let mut poll: Poll = self.poll(input, Some(&failure))?;
+        let mut judgements: Vec<Judgement> = Vec::new();
+        for (answer, opinion) in poll.answers.iter().zip(&mut poll.opinions) {
+            let is_first: bool = answer.file() == failure.answer.as_ref().and_then(Answer::file);
+            let judgement: Judgement = match is_first {
+                true => failure.clone(),
+                false => self.judge(input, Some(answer.clone()), false)?,
             };
-            let judgement = self.rule(input, &solved.file, answer)?;
-            let is_layout = matches!(judgement.reason, Reason::Differs(compare::Fault::Blanks));
-            let agrees = judgement.verdict == Verdict::Accepted || is_layout;
-            if !agrees && self.doubt(other, input)?.is_none() {
-                let fault = Fault::Disagrees(other.clone());
-                let broken = match answer.reference() {
-                    Some(first) => Broken::new(first, fault),
-                    None => input.blame(fault),
-                };
-                bail!(
-                    broken
-                        .shared_with(other)
-                        .showing(judgement.with_input(&input.file)?)
-                );
+            opinion.solution = judgement.likeness();
+            judgements.push(judgement);
+        }
+        match trust::on_answers(&poll.opinions) {
+            Ruling::Wrong(index) => Ok(judgements.swap_remove(index)),
+            Ruling::Right(index) => Ok(judgements.swap_remove(index).accepted()),
+            Ruling::Outvotes(index, other) => {
+                self.warn(self.disagreement(input, &poll, [other, index], Effect::Skip)?);
+                Ok(judgements.swap_remove(index).accepted())
+            }
+            Ruling::Split(one, other, effect) => Err(self
+                .disagreement(input, &poll, [one, other], effect)?
+                .into()),
+            Ruling::Doubted(index) => {
+                let is_its = |it: &Refusal| poll.answers[index].reference() == Some(&it.reference);
+                let refusal: Option<Refusal> = input.refusals().into_iter().find(is_its);
+                let cause: Cause = refusal.map_or(Cause::Unsolved(None), Cause::Doubted);
+                let shown: Judgement = judgements.swap_remove(index);
+                Err(Trouble::new(cause, Effect::Show).showing(shown).into())
+            }
+            Ruling::Unchecked => {
+                self.judge(input, Some(Answer::Missing(why_unanswered(input))), false)
             }
         }
+    }
+
+    /// The answers to `input`, on which the solution may have this `failure`.
+    fn poll(&self, input: &Input, failure: Option<&Judgement>) -> Tried<Poll> {
+        let mut poll = Poll::default();
+        if let Some(given) = &input.given {
+            let is_layout: bool = failure.is_some_and(|it| it.likeness() == Likeness::SameWords);
+            let has_loose_blanks: bool = is_layout && self.has_loose_answer(input)?;
+            let answer = Answer::Given(given.clone());
+            self.add(input, &mut poll, answer, None, has_loose_blanks)?;
+            // The statement's answer and the user's own need no second opinion.
+            if input.source.is_sample() || input.source.case().is_some() {
+                return Ok(poll);
+            }
+        }
+        let helpers = self.programs.helpers.of(Role::Reference);
+        let mut wanted: Vec<Wanted> = helpers
+            .map(|it| Wanted::Helper(it, Variant::Plain))
+            .collect();
+        let first: Option<&Helper> = self.programs.helpers.first(Role::Reference);
+        wanted.extend(first.map(|it| Wanted::Helper(it, Variant::Checked)));
+        self.programs.prepare(&wanted);
+
+        for reference in self.references(&input.skipped) {
+            let reference: Reference = reference?;
+            let Some(solved) = self.ask(reference, input)? else {
+                continue;
+            };
+            let answer = Answer::Solved(solved);
+            let doubt = match self.doubt_by_overflow(reference, input, failure) {
+                None => self.doubt_by_checker(reference, input, &answer)?,
+                doubt => doubt,
+            };
+            if let Some((flaw, _)) = &doubt {
+                input.add_refusal(&reference.refusal(flaw.clone()));
+            }
+            let has_loose_blanks: bool = self.record(reference)?.has_loose_blanks;
+            self.add(
+                input,
+                &mut poll,
+                answer,
+                doubt.map(|it| it.1),
+                has_loose_blanks,
+            )?;
+        }
+        Ok(poll)
+    }
+
+    fn add(
+        &self,
+        input: &Input,
+        poll: &mut Poll,
+        answer: Answer,
+        doubt: Option<Doubt>,
+        has_loose_blanks: bool,
+    ) -> Tried<()> {
+        let mut camp: usize = poll.answers.len();
+        for (earlier, opinion) in poll.answers.iter().zip(&poll.opinions) {
+            // What a reference prints for an interactor is no output to compare.
+            if doubt.or(opinion.doubt).is_none()
+                && (self.is_interactive()
+                    || self.between(input, earlier, &answer)?.likeness() != Likeness::Different)
+            {
+                camp = opinion.camp;
+                break;
+            }
+        }
+        poll.opinions.push(Opinion {
+            origin: answer
+                .reference()
+                .map_or(input.source.origin(), |it| it.origin),
+            solution: Likeness::Different,
+            doubt,
+            has_loose_blanks,
+            camp,
+        });
+        poll.answers.push(answer);
         Ok(())
     }
 
-    /// Why the answer of `reference` to `input` may be wrong, although the run ended well.
-    fn doubt(&self, reference: &Helper, input: &Input) -> Result<Option<Unanswered>> {
-        if reference.language == Language::Python {
-            return Ok(None);
-        } else if shifts_into_the_sign(reference, input) {
-            return Ok(Some(Unanswered::MayWrap(reference.clone())));
-        }
-        // With no checked build, or one that is too slow, there is nothing to go by.
-        let stop = |input: &Input| {
-            let failed = self
-                .solve_as(reference, Variant::Checked, input)
-                .ok()?
-                .err()?;
-            let is_check = matches!(failed.error, RunError::Panicked(_) | RunError::Crash(_));
-            (is_check && !failed.is_exhausted()).then_some(failed)
-        };
-        let Some(failed) = stop(input) else {
-            return Ok(None);
-        };
-        let place = |failed: &FailedRun| failed.panic().and_then(|it| it.place.clone());
-        // A check in C++ does not tell where it was, so only a stored answer can excuse it.
-        let stops_there = |other: &Input| {
-            (failed.panic().is_some() || other.given.is_some())
-                && stop(other).is_some_and(|it| place(&it) == place(&failed))
-        };
-        let passes = |other: &Input| {
-            let judge = || {
-                self.rule(
-                    other,
-                    &self.solve(reference, other).ok()?.ok()?.file,
-                    &other.known_answer()?,
-                )
-                .ok()
-            };
-            judge().is_some_and(|judgement| judgement.verdict == Verdict::Accepted)
-        };
-        let wrap = (reference.to_string(), place(&failed));
-        let is_on_purpose =
-            !is_shift(reference, &failed) && self.wraps_on_purpose(wrap, stops_there, passes);
-        Ok((!is_on_purpose).then(|| Unanswered::Overflows(reference.clone(), failed)))
+    /// The verdict on one answer, by another.
+    fn between(&self, input: &Input, expected: &Answer, printed: &Answer) -> Tried<Judgement> {
+        self.rule(input, printed.file().unwrap_or(Path::new("")), expected)
     }
 
-    /// Whether `input` is too large for a reference that tries all `1 << n` subsets.
-    pub(super) fn has_too_few_bits(&self, reference: &Helper, input: &Input) -> Result<bool> {
-        Ok(match self.doubt(reference, input)? {
-            Some(Unanswered::Overflows(_, failed)) => is_shift(reference, &failed),
-            doubt => doubt.is_some(),
-        })
+    fn disagreement(
+        &self,
+        input: &Input,
+        poll: &Poll,
+        pair: [usize; 2],
+        effect: Effect,
+    ) -> Tried<Trouble> {
+        let [one, other] = pair.map(|index| &poll.answers[index]);
+        let shown: Judgement = self.between(input, one, other)?.with_input(&input.file)?;
+        let references: [Option<Helper>; 2] = [one, other].map(|it| it.reference().cloned());
+        Ok(Trouble::new(Cause::Disagreement(references), effect).showing(shown))
     }
 
-    /// Fails with a [`Broken`] unless a reference solves `input` within the problem's limits,
-    /// where the solution got `judgement`. With no reference, there is nothing to tell by.
-    pub(super) fn require_within_limits(&self, input: &Input, judgement: &Judgement) -> Result<()> {
-        let is_within = |solved: &Solved| {
-            let (time, memory_bytes) = solved.reference.language.allowance(self.problem.stated);
-            let is_as_slow = judgement.verdict == Verdict::TimeLimit
-                && judgement.stopped.is_none()
-                && solved.cpu.mul_f64(CLEARLY_SLOWER) > judgement.usage.cpu;
-            solved.cpu <= time && solved.memory_bytes <= memory_bytes && !is_as_slow
-        };
-        let mut has_reference = !input.skipped.is_empty();
-        for reference in self.references(input) {
-            let reference = reference?;
-            has_reference = true;
-            let solved = self.solve(reference, input)?;
-            if solved.as_ref().is_ok_and(is_within) && self.doubt(reference, input)?.is_none() {
-                return Ok(());
-            }
-        }
-        match has_reference {
-            true => bail!(input.blame(Fault::BeyondReferences(input.refusals().pop()))),
-            false => Ok(()),
-        }
-    }
-
-    /// Whether the blanks of `answer` are only those of one reference, so that they prove no PE.
-    pub(super) fn has_loose_blanks(&self, input: &Input, answer: &Answer) -> Result<bool> {
-        let is_given = matches!(answer, Answer::Given(_));
-        if input
-            .case
-            .as_ref()
-            .is_some_and(|case| is_given && case.is_sample())
-        {
+    /// Whether the answer that came with `input` may be the output of a reference with loose blanks.
+    fn has_loose_answer(&self, input: &Input) -> Tried<bool> {
+        let is_by_hand: bool = input.source.case().is_some_and(|it| !it.is_from_stress());
+        if is_by_hand || input.source.is_sample() {
             return Ok(false);
         }
-        // A case may have been saved with a reference's output.
-        for reference in self.helpers.of(Role::Reference) {
-            if !input.skipped.contains(reference)
-                && let Ok(trust) = Broken::separate(self.trust(reference))?
-                && let Ok(solved) = self.solve(reference, input)?
+        for reference in self.references(&[]) {
+            let reference: Reference = reference?;
+            if self.record(reference)?.has_loose_blanks
+                && self.try_on_case(reference, input)?.0 == Ending::Printed(Likeness::Same)
             {
-                let is_loose = match self.rule(input, &solved.file, answer)?.verdict {
-                    Verdict::Accepted => trust.has_loose_blanks,
-                    verdict => verdict == Verdict::PresentationError && !is_given,
-                };
-                if is_loose {
-                    return Ok(true);
-                }
+                return Ok(true);
             }
         }
         Ok(false)
     }
+
+    fn doubt_by_overflow(
+        &self,
+        reference: Reference,
+        input: &Input,
+        failure: Option<&Judgement>,
+    ) -> Option<(Flaw, Doubt)> {
+        let place_of = |flaw: Flaw| match flaw {
+            Flaw::Overflows(failed) => Some(failed.panic().and_then(|it| it.place.clone())),
+            _ => None,
+        };
+        let flaw: Flaw = reference.overflow(input)?;
+        let Some(place) = place_of(flaw.clone()) else {
+            return Some((flaw, Doubt::Refuted));
+        };
+        let elsewhere: Elsewhere = self.overflows_elsewhere(
+            &reference.helper.source,
+            &place,
+            |other| reference.overflow(other).and_then(place_of).as_ref() == Some(&place),
+            |other| {
+                matches!(
+                    self.try_on_case(reference, other),
+                    Ok((Ending::Printed(Likeness::Same), _))
+                )
+            },
+        );
+        let is_wrapped: bool = match failure {
+            Some(failure) => is_wrapped(&failure.evidence),
+            // With no other number to go by, only a negative one can be told.
+            None => matches!(reference.solve(input), Ok(Ok(it)) if has_large_negative(&it.file)),
+        };
+        Some((flaw, trust::on_overflow(elsewhere, is_wrapped)?))
+    }
+
+    pub(super) fn doubt_by_checker(
+        &self,
+        reference: Reference,
+        input: &Input,
+        answer: &Answer,
+    ) -> Tried<Option<(Flaw, Doubt)>> {
+        let Some(checker) = self.checker().filter(|_| !self.is_interactive()) else {
+            return Ok(None);
+        };
+        let Some(rejection) = self.rejection(input, answer)? else {
+            return Ok(None);
+        };
+        let suspects: [Origin; 2] = [checker.helper.origin, reference.helper.origin];
+        if trust::on_fault(&suspects, Stake::Evidence) == Effect::Stop {
+            let fault = Fault::RejectsReference(reference.helper.clone());
+            let trouble = Trouble::new(Cause::Broken(checker.helper.clone(), fault), Effect::Stop);
+            return Err(trouble.showing(rejection).into());
+        }
+        Ok(Some((Flaw::Rejected, Doubt::Open)))
+    }
+
+    /// Fails unless the solution can be blamed for `judgement`, although `input` may lie outside
+    /// the statement.
+    pub(super) fn weigh_input(&self, input: &Input, judgement: &Judgement) -> Tried<()> {
+        if !trust::needs_proof(input.source.standing(), self.failure_in(judgement)) {
+            return Ok(());
+        }
+        let mut endings: Vec<Ending<Effort>> = Vec::new();
+        let mut quickest: Option<(f64, Cause)> = None;
+        for reference in self.references(&[]) {
+            let reference: Reference = reference?;
+            let Some(solved) = self.ask(reference, input)? else {
+                let refusal = input
+                    .refusals()
+                    .into_iter()
+                    .rfind(|it| it.reference == *reference.helper);
+                endings.extend(refusal.map(|it| it.flaw.ending()));
+                continue;
+            };
+            let doubt = self.doubt_by_overflow(reference, input, Some(judgement));
+            let effort: Effort = reference.effort(&solved, doubt.is_some());
+            endings.push(Ending::Printed(effort));
+            if trust::on_input(self.failure_in(judgement), &endings).is_none() {
+                return Ok(());
+            } else if quickest
+                .as_ref()
+                .is_none_or(|(time, _)| effort.time < *time)
+            {
+                let cause: Cause = match doubt {
+                    Some((flaw, _)) => Cause::Unsolved(Some(reference.refusal(flaw))),
+                    None => Cause::NearLimit(solved.reference, solved.cpu, solved.memory_bytes),
+                };
+                quickest = Some((effort.time, cause));
+            }
+        }
+        let (time, cause) = quickest.unwrap_or((0.0, Cause::Unsolved(input.refusals().pop())));
+        let mut failure: Failure = self.failure_in(judgement);
+        // Only a longer run tells whether the solution is slower than a reference that is late too.
+        if time > 1.0
+            && matches!(
+                failure,
+                Failure::Time {
+                    was_stopped: true,
+                    ..
+                }
+            )
+        {
+            let time: Duration = self.limits.time.mul_f64(trust::CLEARLY_SLOWER * time);
+            let again: Judgement = self.rerun(
+                input,
+                Limits {
+                    time,
+                    ..self.limits
+                },
+            )?;
+            failure = self.time_of(&again);
+        }
+        match trust::on_input(failure, &endings) {
+            None => Ok(()),
+            Some(effect) => Err(Trouble::new(cause, effect)
+                .showing(judgement.clone())
+                .into()),
+        }
+    }
+
+    fn failure_in(&self, judgement: &Judgement) -> Failure {
+        match judgement.verdict {
+            Verdict::TimeLimit => self.time_of(judgement),
+            Verdict::MemoryLimit => Failure::Memory,
+            _ => Failure::Other,
+        }
+    }
+
+    fn time_of(&self, judgement: &Judgement) -> Failure {
+        Failure::Time {
+            share: match judgement.stopped {
+                // One that waits for ever takes no time.
+                Some(Stop::Idle) => f64::INFINITY,
+                _ => judgement.usage.cpu.div_duration_f64(self.limits.time),
+            },
+            was_stopped: judgement.stopped.is_some(),
+        }
+    }
+
+    /// Notes on a `failure` by the user's checker that it rejects the case's expected output too.
+    /// That file may hold only what the checker needs, such as the optimum; but a sample's does not.
+    pub(super) fn note_rejected_answer(&self, input: &Input, failure: &mut Judgement) -> Tried<()> {
+        let is_checkers: bool = !matches!(failure.reason, Reason::Differs(_) | Reason::Ended(_));
+        let is_asked: bool = is_checkers && input.given.is_some() && !self.is_interactive();
+        if let Some(checker) = self.checker().filter(|_| is_asked)
+            && let Some(rejection) = self.rejection(input, &self.answer(input)?)?
+        {
+            if input.source.is_sample() || input.source.case().is_none() {
+                let fault = Fault::RejectsExpected(input.source.to_string());
+                return Err(Trouble::of(checker.helper, fault, Stake::Evidence)
+                    .showing(rejection)
+                    .into());
+            }
+            self.references(&[]).try_for_each(|it| it.map(drop))?;
+            failure.notes.push(Note::RejectsExpectedToo);
+        }
+        Ok(())
+    }
 }
 
-/// Whether the checked build of `reference` may have `failed` at a shift that is too far.
-fn is_shift(reference: &Helper, failed: &FailedRun) -> bool {
-    let of_panic = failed.panic().map(|panic| panic.cause == PanicCause::Shift);
-    of_panic.unwrap_or_else(|| shifts_one(reference))
-}
-
-/// Whether a reference of the user's has `1 << n`, for an `n` that is no number.
-fn shifts_one(reference: &Helper) -> bool {
-    let source = files::read_text(&reference.source).unwrap_or_default();
-    let is_word = |it: char| it.is_alphanumeric() || it == '_';
-    let has_shift = |statement: &str| {
-        statement.match_indices("<<").any(|(at, _)| {
-            let (left, right) = (statement[..at].trim_end(), statement[at + 2..].trim_start());
-            let one = left.rsplit(|it| !is_word(it)).next().unwrap_or_default();
-            let suffix = one.strip_prefix('1').map(str::to_lowercase);
-            // In `cout << 1 << endl`, it is printed. A shift there needs brackets.
-            let is_printed = ["cout", "cerr"].iter().any(|it| left.contains(it))
-                && !left[..left.len() - one.len()].trim_end().ends_with('(');
-            suffix.is_some_and(|it| ["", "ll", "i32", "_i32", "i64", "_i64"].contains(&it.as_str()))
-                && !right.starts_with(|it: char| it.is_ascii_digit())
-                && !is_printed
-        })
+/// Whether the expected number, at the first difference, is the printed one cut to 32 or 64 bits.
+fn is_wrapped(evidence: &Evidence) -> bool {
+    let Evidence::Difference(difference) = evidence else {
+        return false;
     };
-    reference.origin == Origin::User && source.split(';').any(has_shift)
+    let numbers = [&difference.expected, &difference.printed].map(|it| it.word().parse::<i128>());
+    matches!(numbers, [Ok(expected), Ok(printed)]
+        if [i128::from(printed as i32), i128::from(printed as i64)].contains(&expected))
 }
 
-/// Whether `1 << n` may be negative for `input`, whose first line has an `n` or a word of that
-/// length. No build panics at that, and a loop up to it does nothing.
-fn shifts_into_the_sign(reference: &Helper, input: &Input) -> bool {
-    let mut line = String::new();
-    let _ = File::open(&input.file).map(|file| BufReader::new(file.take(256)).read_line(&mut line));
-    let is_sign_bit = |word: &str| [31, 63].contains(&word.parse().unwrap_or(word.len()));
-    line.split_whitespace().any(is_sign_bit) && shifts_one(reference)
+/// Whether an answer has a negative number of more than six digits, as most sums that wrap do.
+fn has_large_negative(answer: &Path) -> bool {
+    let text: String = files::read_text(answer).unwrap_or_default();
+    text.split_whitespace()
+        .any(|word| word.parse().is_ok_and(|it: i64| it <= -1_000_000))
 }

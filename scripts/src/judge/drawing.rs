@@ -1,19 +1,22 @@
 //! Runs a validator that is built against our own `testlib.h`: to draw an input, to read one into a
 //! tape, or to play a tape.
 
+use std::cell::Cell;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
 
-use super::{Broken, Fault, Input, Programs, Source, Variant};
+use super::program::Ran;
+use super::trust::Stake;
+use super::{Fault, Input, Program, Programs, Source, Tried, Trouble, Variant};
 use crate::draw::{self, Model, Notes, Order, Status, Undrawable};
 use crate::files;
 use crate::helpers::Helper;
 use crate::inputs::{Inputs, remembered};
-use crate::run::{Limits, Scratch};
+use crate::run::{Limits, Stop};
 use crate::workspace::Call;
 
 /// The header's exit code for an input that has passed its cap.
@@ -35,113 +38,129 @@ impl Programs<'_> {
     }
 
     /// What has been learnt of `validator`. It is kept for as long as the validator is the same.
-    pub fn model(&self, validator: &Helper) -> Result<Arc<Model>> {
-        let learn = || -> Result<Result<Arc<Model>, Undrawable>> {
-            let program = self.helper(validator, Variant::Drawing)?;
-            let memo = self.copy_beside_header(validator)?.with_file_name("model");
-            let model = remembered(&memo, &program.identity, &mut Inputs::default(), |_| {
-                let scratch = self.scratch()?;
-                draw::learn(&source_of(validator)?, &|order| {
-                    self.run_order(validator, order, &scratch)
-                })
+    pub fn model(&self, validator: &Helper) -> Tried<Arc<Model>> {
+        let program: Arc<Program> = self.helper(validator, Variant::Drawing)?;
+        let learn = |inputs: &mut Inputs| {
+            let was_held_up: Cell<bool> = Cell::new(false);
+            let model = draw::learn(&source_of(validator)?, &|order| {
+                let (notes, ran) = self.run_order(&program, order)?;
+                was_held_up.set(was_held_up.get() || ran.run.stopped == Some(Stop::Idle));
+                Ok(notes)
             })?;
-            Ok(model.map(Arc::new))
+            // A busy machine may be the cause of either.
+            if was_held_up.get() || matches!(model, Err(Undrawable::Loops)) {
+                inputs.mark_incomplete();
+            }
+            Ok(model)
         };
-        let model = self.models.get((), learn)?;
-        Ok(model.map_err(|why| Broken::optional(validator, Fault::Undrawable(why)))?)
+        let model = self.models.get((), || {
+            let memo: PathBuf = self.copy_beside_header(validator)?.with_file_name("model");
+            let model = remembered(&memo, &program.identity, &mut Inputs::default(), learn)?;
+            anyhow::Ok(model.map(Arc::new))
+        })?;
+        Ok(model.map_err(|why| undrawable(validator, why))?)
     }
 
     /// The input that is drawn from `validator` for `call`.
-    pub(super) fn draw(&self, validator: &Helper, call: &Call) -> Result<Input> {
-        let (model, scratch) = (self.model(validator)?, self.scratch()?);
-        let run = |order: &Order| self.run_order(validator, order, &scratch);
-        let Some(reached) = model.draw(&run, call)? else {
-            bail!(Broken::optional(
-                validator,
-                Fault::Undrawable(Undrawable::Unsatisfied(None))
-            ));
+    pub(super) fn draw(&self, validator: &Helper, call: &Call) -> Tried<Input> {
+        let program: Arc<Program> = self.helper(validator, Variant::Drawing)?;
+        let last: Cell<Option<Ran>> = Cell::new(None);
+        let run = |order: &Order| {
+            let (notes, ran) = self.run_order(&program, order)?;
+            last.set(Some(ran));
+            Ok(notes)
         };
-        let mut input = drawn_input(validator, call, scratch)?;
+        let reached = self.model(validator)?.draw(&run, call)?;
+        let reached =
+            reached.ok_or_else(|| undrawable(validator, Undrawable::Unsatisfied(None)))?;
+        let mut input: Input =
+            drawn_input(validator, call, last.take().context("nothing was drawn")?)?;
         input.reached = reached;
         Ok(input)
     }
 
-    fn run_order(&self, validator: &Helper, order: &Order, scratch: &Scratch) -> Result<Notes> {
-        let (rules, notes) = (
-            scratch.write("rules", &order.to_string())?,
-            scratch.write("notes", "")?,
-        );
-        let files = [("BAEK_RULES", &*rules), ("BAEK_NOTES", &notes)];
-        let (status, cpu) = self.run_header(validator, &files, None, order.most_bytes, scratch)?;
-        Ok(Notes::parse(
-            &String::from_utf8_lossy(&fs::read(notes)?),
-            status,
-            cpu,
+    fn run_order(&self, program: &Program, order: &Order) -> Result<(Notes, Ran)> {
+        let rules: (&str, &str) = ("BAEK_RULES", &order.to_string());
+        let (notes, ran) =
+            self.run_header(program, Some(rules), "BAEK_NOTES", None, order.most_bytes)?;
+        Ok((
+            Notes::parse(&notes, status_of(&ran), ran.run.usage.cpu),
+            ran,
         ))
     }
 
     /// The choices that spell `input`, if `validator` can read it.
-    pub fn read_into_tape(&self, validator: &Helper, input: &Input) -> Result<Option<String>> {
-        let scratch = self.scratch()?;
-        let (copy, tape) = (
-            scratch.copy(&input.file, "baek-input")?,
-            scratch.join("tape"),
-        );
-        let (status, _) = self.run_header(
-            validator,
-            &[("BAEK_RECORD", &tape)],
-            Some(&copy),
+    pub fn read_into_tape(&self, validator: &Helper, input: &Input) -> Tried<Option<String>> {
+        let program: Arc<Program> = self.helper(validator, Variant::Drawing)?;
+        let (tape, ran) = self.run_header(
+            &program,
+            None,
+            "BAEK_RECORD",
+            Some(&input.file),
             input.bytes,
-            &scratch,
         )?;
-        Ok(fs::read_to_string(tape)
-            .ok()
-            .filter(|_| status == Status::Legal))
+        Ok(ran.run.succeeded().then_some(tape))
     }
 
     /// The choices that `validator` makes from `tape`, and their input if that is legal.
-    pub fn play_tape(&self, validator: &Helper, tape: &str) -> Result<(String, Option<Input>)> {
-        let scratch = self.scratch()?;
-        let (played, recorded) = (scratch.write("played-tape", tape)?, scratch.join("tape"));
-        let files = [("BAEK_REPLAY", &*played), ("BAEK_RECORD", &recorded)];
-        let (status, _) = self.run_header(validator, &files, None, tape.len() as u64, &scratch)?;
-        let (recorded, call) = (fs::read_to_string(recorded)?, validator.call(0, 1, 1));
-        let input = (status == Status::Legal).then(|| drawn_input(validator, &call, scratch));
+    pub fn play_tape(&self, validator: &Helper, tape: &str) -> Tried<(String, Option<Input>)> {
+        let program: Arc<Program> = self.helper(validator, Variant::Drawing)?;
+        let played: (&str, &str) = ("BAEK_REPLAY", tape);
+        let (recorded, ran) = self.run_header(
+            &program,
+            Some(played),
+            "BAEK_RECORD",
+            None,
+            tape.len() as u64,
+        )?;
+        let input =
+            (ran.run.succeeded()).then(|| drawn_input(validator, &validator.call(0, 1, 1), ran));
         Ok((recorded, input.transpose()?))
     }
 
+    /// The header takes its files from variables. This gives it one to `read`, with that text, and
+    /// returns the text of the one that it has `written`.
     fn run_header(
         &self,
-        validator: &Helper,
-        files: &[(&str, &Path)],
+        program: &Program,
+        read: Option<(&str, &str)>,
+        written: &str,
         input: Option<&Path>,
         bytes: u64,
-        scratch: &Scratch,
-    ) -> Result<(Status, Duration)> {
-        let program = self.helper(validator, Variant::Drawing)?;
-        let time = LEAST_TIME + Duration::from_secs(bytes / BYTES_PER_SECOND);
+    ) -> Result<(String, Ran)> {
+        let time: Duration = LEAST_TIME + Duration::from_secs(bytes / BYTES_PER_SECOND);
         let limits = Limits {
             time,
             idle: time,
             ..self.helper_limits()
         };
-        let mut command = program.command(scratch.path());
-        command.envs(files.iter().copied());
-        let run = program.run(command, input, &scratch.join("baek-printed-input"), limits)?;
-        let status = match run.code() {
-            Some(0) => Status::Legal,
-            Some(TOO_LONG) => Status::TooLong,
-            None if run.stopped.is_some() => Status::TimedOut,
-            _ => Status::Illegal,
-        };
-        Ok((status, run.usage.cpu))
+        let ran: Ran = program.run(input, limits, |command, scratch| {
+            for (variable, text) in read.into_iter().chain([(written, "")]) {
+                command.env(variable, scratch.write(variable, text)?);
+            }
+            Ok(())
+        })?;
+        let text: Vec<u8> = fs::read(ran.scratch.join(written))?;
+        Ok((String::from_utf8_lossy(&text).into_owned(), ran))
     }
 }
 
-fn drawn_input(validator: &Helper, call: &Call, scratch: Scratch) -> Result<Input> {
-    scratch.ensure_room()?;
-    let source = Source::Made(validator.clone(), call.clone());
-    Input::new(source, &scratch.join("baek-printed-input"), None, scratch)
+fn status_of(ran: &Ran) -> Status {
+    match ran.run.code() {
+        Some(0) => Status::Legal,
+        Some(TOO_LONG) => Status::TooLong,
+        None if ran.run.stopped.is_some() => Status::TimedOut,
+        _ => Status::Illegal,
+    }
+}
+
+fn undrawable(validator: &Helper, why: Undrawable) -> Trouble {
+    Trouble::of(validator, Fault::Undrawable(why), Stake::Extra)
+}
+
+fn drawn_input(validator: &Helper, call: &Call, ran: Ran) -> Result<Input> {
+    let source = Source::Call(validator.clone(), call.clone());
+    Input::new(source, &ran.output, None, ran.scratch)
 }
 
 fn source_of(validator: &Helper) -> Result<String> {

@@ -3,7 +3,8 @@
 use std::io;
 use std::path::Path;
 
-use super::{Broken, FailedRun, Panic, RunError, Verdict};
+use super::trust::Likeness;
+use super::{Answer, Objection, Panic, RunError, Trouble, Unanswered, Verdict};
 use crate::compare::{self, Difference, Preview};
 use crate::helpers::Helper;
 use crate::platform::{Exit, Usage};
@@ -27,9 +28,10 @@ pub struct Judgement {
     pub stderr: String,
     /// Why the solution had to be killed, if it had to.
     pub stopped: Option<Stop>,
-    /// The size of the solution's input and of its output.
-    pub bytes: (u64, u64),
-    /// How the debug build fared, if nothing checked the answer and an overflow was looked for.
+    pub output_bytes: u64,
+    /// What the output was ruled by. Its file lasts as long as the input.
+    pub answer: Option<Answer>,
+    /// What cut the search for an overflow short, where nothing checked the answer.
     pub overflow_check: Option<OverflowCheck>,
 }
 
@@ -61,40 +63,7 @@ pub enum Reason {
     Unchecked(Unanswered),
     /// The checker found no fault up to the point where it needed the answer.
     ValidSoFar(Unanswered),
-    Broken(Box<Broken>),
-}
-
-/// Why an input has no answer.
-#[derive(Debug, Clone)]
-pub enum Unanswered {
-    NoReference,
-    /// Several answers are right, and there is no checker to tell which.
-    NoChecker,
-    Illegal(Objection),
-    /// No reference was asked, since each has failed on a smaller input.
-    NotAsked,
-    Failed(Helper, FailedRun),
-    /// The reference gave an answer, but ends like this with overflow checks.
-    Overflows(Helper, FailedRun),
-    /// The reference has a `1 << n`, and the input a 31 or a 63. That overflows with no panic.
-    MayWrap(Helper),
-}
-
-impl Unanswered {
-    /// The reference that was asked in vain.
-    pub fn reference(&self) -> Option<&Helper> {
-        match self {
-            Self::Failed(it, _) | Self::Overflows(it, _) | Self::MayWrap(it) => Some(it),
-            _ => None,
-        }
-    }
-}
-
-/// Why a validator rejects an input.
-#[derive(Debug, Clone)]
-pub struct Objection {
-    pub validator: Helper,
-    pub said: String,
+    Trouble(Box<Trouble>),
 }
 
 #[derive(Debug, Clone)]
@@ -105,15 +74,14 @@ pub enum Note {
     /// A stored case that failed is itself illegal.
     Illegal(Objection),
     /// The validator could not tell, for this cause.
-    Unvalidated(String),
+    Unvalidated(Box<Trouble>),
     /// The case has no expected output of its own.
     AnsweredBy(Helper),
 }
 
-/// How far the search for an overflow came on one input.
+/// Why the search for an overflow did not come to its end.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum OverflowCheck {
-    Complete,
     /// The debug build panics at this place, as it does on inputs where the answer is right.
     EndedAt(String),
     DoesNotCompile,
@@ -147,7 +115,8 @@ impl Judgement {
             usage: Usage::default(),
             stderr: String::new(),
             stopped: None,
-            bytes: (0, 0),
+            output_bytes: 0,
+            answer: None,
             overflow_check: None,
         }
     }
@@ -157,6 +126,21 @@ impl Judgement {
         match error {
             Some(error) => Self::new(error.verdict(), Reason::Ended(error)),
             None => Self::new(Verdict::Ran, Reason::None),
+        }
+    }
+
+    pub fn unchecked(why: Unanswered) -> Self {
+        Self::new(Verdict::Ran, Reason::Unchecked(why))
+    }
+
+    /// The same run, with the verdict AC.
+    pub fn accepted(self) -> Self {
+        Self {
+            verdict: Verdict::Accepted,
+            reason: Reason::None,
+            evidence: Evidence::None,
+            input: None,
+            ..self
         }
     }
 
@@ -178,6 +162,32 @@ impl Judgement {
         }
     }
 
+    pub fn run_error(&self) -> Option<&RunError> {
+        match &self.reason {
+            Reason::Ended(error) => Some(error),
+            _ => None,
+        }
+    }
+
+    pub fn trouble(&self) -> Option<&Trouble> {
+        match &self.reason {
+            Reason::Trouble(trouble) => Some(trouble),
+            _ => None,
+        }
+    }
+
+    pub fn likeness(&self) -> Likeness {
+        match (self.verdict, &self.reason) {
+            (Verdict::Accepted, _) => Likeness::Same,
+            (Verdict::PresentationError, Reason::Differs(_)) => Likeness::SameWords,
+            _ => Likeness::Different,
+        }
+    }
+
+    pub fn is_over_limit(&self) -> bool {
+        matches!(self.verdict, Verdict::TimeLimit | Verdict::MemoryLimit)
+    }
+
     /// The solution's panic, in either build.
     pub fn panic(&self) -> Option<&Panic> {
         match &self.reason {
@@ -196,6 +206,6 @@ impl Judgement {
 
     /// Whether it is a failure of the solution.
     pub fn blames_solution(&self) -> bool {
-        !self.verdict.is_pass() && self.verdict != Verdict::HelperFailed
+        !self.verdict.is_pass() && self.verdict != Verdict::Unsettled
     }
 }

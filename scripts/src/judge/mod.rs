@@ -1,42 +1,42 @@
-//! Joins the stages: builds a solution and its helpers, runs inputs, and gives verdicts.
+//! Takes a solution from an input to a verdict. Nothing here prints.
 //!
-//! `Programs` builds, the `Jury` knows which inputs are legal and which outputs right, and a
-//! [`Judge`] takes the solution through both. Nothing here prints.
+//! [`Programs`] builds and runs, a [`Judge`] gathers what the helpers show, and [`trust`] says what
+//! follows from that.
 
+mod answer;
 mod attached;
-mod broken;
+mod backtrace;
 mod case;
 mod checker;
 mod confirm;
 mod drawing;
-mod generator;
 mod input;
 mod judgement;
-mod jury;
 mod overflow;
 mod program;
 mod programs;
-mod references;
+mod records;
+mod reference;
 mod run_error;
+mod sources;
 mod suite;
+mod trouble;
+pub mod trust;
 mod turns;
 mod validator;
 mod verdict;
 
+pub use answer::{Answer, Unanswered};
+pub use attached::run_attached;
+pub use backtrace::Tracer;
 pub use case::Judge;
-pub use judgement::Evidence;
+pub use input::{Input, Source};
+pub use judgement::{Evidence, Judgement, Note, OverflowCheck, Reason};
 pub use program::{Program, Solution};
-pub use suite::Options;
+pub use programs::{Programs, Variant, Wanted};
+pub use reference::{Flaw, Refusal};
+pub use run_error::{FailedRun, Panic, PanicCause, RunError};
+pub use suite::{Options, Results, inputs_of};
+pub use trouble::{Cause, Error, Fault, Tried, Trouble};
+pub use validator::Objection;
 pub use verdict::Verdict;
-
-pub(crate) use attached::Attached;
-pub(crate) use broken::{Broken, Fault};
-pub(crate) use input::{Input, Source};
-pub(crate) use judgement::{Judgement, Note, Objection, OverflowCheck, Reason, Unanswered};
-pub(crate) use jury::Jury;
-pub(crate) use program::{BACKTRACE_BYTES, backtrace_after};
-pub(crate) use programs::{Programs, Variant, Wanted};
-pub(crate) use references::Answer;
-pub(crate) use run_error::{FailedRun, Panic, PanicCause, RunError};
-pub(crate) use suite::{Results, inputs_of, judge_cases};
-pub(crate) use turns::beside_others;

@@ -1,48 +1,52 @@
-//! Runs the solution with overflow checks and debug assertions, which the judge lacks.
+//! Runs the solution with overflow checks and debug assertions, which the judge lacks, and tells an
+//! overflow on purpose, as in a hash, from a bug.
 
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
-
-use super::{Input, Judge, Judgement, OverflowCheck, Reason, Verdict};
+use super::trust::Elsewhere;
+use super::{Input, Judge, Judgement, OverflowCheck, Reason, Tried, Verdict};
+use crate::parallel::lock;
+use crate::run::Limits;
 use crate::workspace::Profile;
+
+/// How many of the latest accepted inputs may show that an overflow is harmless.
+const WITNESSES: usize = 8;
+
+/// A program's source, and the place where its checked build stops, if that is told.
+pub(super) type Overflow = (PathBuf, Option<String>);
 
 impl Judge<'_> {
     /// How the debug build ends on `input`, or `None` if it does not compile. The checks and any
     /// debug prints cost time, so it gets twice `time`.
-    pub(crate) fn run_debug_build(
-        &self,
-        input: &Input,
-        time: Duration,
-    ) -> Result<Option<Judgement>> {
-        let solution = self.jury.solution(Profile::Debug).ok();
+    pub fn run_debug_build(&self, input: &Input, time: Duration) -> Tried<Option<Judgement>> {
+        let limits = Limits {
+            time: 2 * time,
+            ..self.limits
+        };
+        let solution = self.programs.solution(Profile::Debug).ok();
         let program = solution.as_ref().and_then(|it| it.program.as_ref());
-        let memory_bytes = self.jury.problem.memory_limit_mb << 20;
-        let run = |program| self.of_build(program, 2 * time, memory_bytes).run(input);
-        program.map(run).transpose()
+        program
+            .map(|it| self.rerun_as(it, input, limits))
+            .transpose()
     }
 
     /// Makes `judgement`, which nothing has checked, an RE if the debug build panics on `input`.
-    pub(super) fn look_for_overflow(&self, input: &Input, judgement: &mut Judgement) -> Result<()> {
-        let Some(debug) = self.run_debug_build(input, self.jury.problem.time_limit)? else {
+    pub(super) fn look_for_overflow(&self, input: &Input, judgement: &mut Judgement) -> Tried<()> {
+        let Some(debug) = self.run_debug_build(input, self.limits.time)? else {
             judgement.overflow_check = Some(OverflowCheck::DoesNotCompile);
             return Ok(());
         };
-        judgement.overflow_check = Some(match debug.blames_solution() && debug.panic().is_none() {
-            true => OverflowCheck::Unfinished(debug.verdict),
-            false => OverflowCheck::Complete,
-        });
         if let Some(panic) = debug.panic() {
-            let unchecked = std::mem::replace(&mut judgement.reason, Reason::None);
+            let unchecked: Reason = std::mem::replace(&mut judgement.reason, Reason::None);
             judgement.reason = Reason::DebugPanic(panic.clone(), Box::new(unchecked));
-            (judgement.verdict, judgement.stderr) = (Verdict::RuntimeError, debug.stderr);
+            judgement.verdict = Verdict::RuntimeError;
+            judgement.stderr = debug.stderr;
+        } else if debug.blames_solution() {
+            judgement.overflow_check = Some(OverflowCheck::Unfinished(debug.verdict));
         }
         Ok(())
-    }
-
-    /// From now on, the panic of the debug build at `place` is taken to be on purpose.
-    pub(crate) fn allow_panic(&self, place: Option<String>) {
-        self.jury.allow_wrap((self.solution.name.clone(), place));
     }
 
     /// Takes that RE back, if the same place also panics on an input where the answer is right.
@@ -51,19 +55,63 @@ impl Judge<'_> {
             return;
         };
         let panics_there = |input: &Input| {
-            let debug = self.run_debug_build(input, self.jury.problem.time_limit);
-            matches!(debug, Ok(Some(debug)) if debug.panic().is_some_and(|it| it.place == panic.place))
+            let debug: Option<Judgement> =
+                self.run_debug_build(input, self.limits.time).ok().flatten();
+            debug.is_some_and(|it| it.panic().is_some_and(|it| it.place == panic.place))
         };
-        let passes = |input: &Input| {
-            self.look(input, false)
-                .is_ok_and(|it| it.verdict == Verdict::Accepted)
-        };
-        let wrap = (self.solution.name.clone(), panic.place.clone());
-        if self.jury.wraps_on_purpose(wrap, panics_there, passes) {
-            let place = panic.place.clone().unwrap_or_default();
+        let passes = |input: &Input| matches!(self.look(input, false), Ok(it) if it.verdict == Verdict::Accepted);
+        let solution: &Path = &self.problem().solution;
+        if self.overflows_elsewhere(solution, &panic.place, panics_there, passes)
+            != Elsewhere::Nowhere
+        {
+            let place: String = panic.place.clone().unwrap_or_default();
             judgement.overflow_check = Some(OverflowCheck::EndedAt(place));
-            (judgement.verdict, judgement.reason) = (Verdict::Ran, Reason::clone(unchecked));
-            (judgement.input, judgement.stderr) = (None, String::new());
+            judgement.reason = Reason::clone(unchecked);
+            judgement.verdict = Verdict::Ran;
+            judgement.input = None;
+            judgement.stderr.clear();
         }
+    }
+
+    /// From now on, the panic of the solution's debug build at `place` is taken to be on purpose.
+    pub fn allow_panic(&self, place: Option<String>) {
+        let overflow: Overflow = (self.problem().solution.clone(), place);
+        lock(&self.overflows).insert(overflow, Elsewhere::Harmlessly);
+    }
+
+    /// Remembers an input on which the solution is right.
+    pub fn add_witness(&self, input: Input) {
+        let mut witnesses = lock(&self.witnesses);
+        witnesses.push_front(Arc::new(input));
+        witnesses.truncate(WITNESSES);
+        lock(&self.overflows).retain(|_, elsewhere| *elsewhere != Elsewhere::Nowhere);
+    }
+
+    /// Where else the checked build of `program` `stops_there`: on a witness, or on a stored case
+    /// that the program `passes`.
+    pub(super) fn overflows_elsewhere(
+        &self,
+        program: &Path,
+        place: &Option<String>,
+        stops_there: impl Fn(&Input) -> bool,
+        passes: impl Fn(&Input) -> bool,
+    ) -> Elsewhere {
+        let overflow: Overflow = (program.to_owned(), place.clone());
+        if let Some(&known) = lock(&self.overflows).get(&overflow) {
+            return known;
+        }
+        let witnesses = lock(&self.witnesses).clone();
+        let mut examples = self.answered_examples().flatten();
+        let elsewhere: Elsewhere = if examples.any(|input| stops_there(&input) && passes(&input)) {
+            Elsewhere::Harmlessly
+        } else if !witnesses.iter().any(|input| stops_there(input)) {
+            Elsewhere::Nowhere
+        } else if place.is_some() {
+            Elsewhere::Harmlessly
+        } else {
+            Elsewhere::Somewhere
+        };
+        lock(&self.overflows).insert(overflow, elsewhere);
+        elsewhere
     }
 }

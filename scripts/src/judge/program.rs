@@ -1,35 +1,37 @@
 //! A program that is ready to run, in whatever language it was written.
 
 use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, LazyLock};
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use super::turns::beside_others;
+use super::{FailedRun, Tracer};
 use crate::build::{
     Build, Builder, Compiled, CppOptions, FILE_NAME, Places, Purpose, SourceFile, Symbols,
 };
 use crate::cache::{Entry, digest};
-use crate::inputs;
 use crate::run::{self, Limits, Run, Scratch};
 use crate::workspace::{Package, Problem, Profile};
 
-/// The most memory that printing a backtrace is expected to take.
-pub(crate) const BACKTRACE_BYTES: u64 = 512 << 20;
-
-/// A case that took less than this is quick enough without optimisation.
-const SHORT_RUN: Duration = Duration::from_millis(30);
-
 /// Runs a script so that an uncaught exception is exit code 3, a failure. Python's own choice is
-/// 1, which from a checker would mean a wrong answer.
+/// 1, which from a checker would mean a wrong answer. Lists the files that the script reads or
+/// imports in `BAEK_READS`, if that is set.
 const PYTHON_LAUNCHER: &str = "
 import os, runpy, sys
 del sys.argv[0]
 sys.path[0] = os.path.dirname(sys.argv[0])
+if 'BAEK_READS' in os.environ:
+    reads, seen = open(os.environ['BAEK_READS'], 'w', buffering=1), set()
+    def note(event, arguments):
+        if event in ('open', 'exec'):
+            path = getattr(arguments[0], 'co_filename', arguments[0])
+            if not isinstance(path, int) and path not in seen:
+                seen.add(path)
+                print(os.fsdecode(path), file=reads)
+    sys.addaudithook(note)
 try:
     runpy.run_path(sys.argv[0], run_name='__main__')
 except Exception as error:
@@ -47,7 +49,7 @@ pub struct Solution {
     /// The bundle, and what the compiler said of it.
     pub build: Build,
     /// The program, or `None` after a compile error.
-    pub program: Option<Program>,
+    pub program: Option<Arc<Program>>,
 }
 
 impl Solution {
@@ -55,6 +57,7 @@ impl Solution {
     pub fn build(builder: &Builder, problem: &Problem, profile: Profile) -> Result<Self> {
         let (build, program) =
             Program::rust(builder, &problem.package, &problem.solution, profile)?;
+        let program: Option<Arc<Program>> = program.map(Arc::new);
         Ok(Self { build, program })
     }
 }
@@ -62,8 +65,6 @@ impl Solution {
 /// A way to start a program.
 #[derive(Debug)]
 pub struct Program {
-    /// Its source, as messages name it.
-    pub name: String,
     executable: PathBuf,
     arguments: Vec<OsString>,
     /// For Rust: where the code of its bundle was written.
@@ -72,8 +73,28 @@ pub struct Program {
     backtrace: Option<OsString>,
     /// Changes whenever its behaviour may.
     pub(super) identity: String,
-    /// Holds our link to the executable.
+    /// Where its runs get their folders.
+    scratch_home: PathBuf,
+    /// One of these keeps the executable there.
+    _held: Option<Entry>,
     _home: Option<Scratch>,
+}
+
+/// A finished run, with its files.
+#[derive(Debug)]
+pub(super) struct Ran {
+    pub run: Run,
+    pub limits: Limits,
+    /// What it printed.
+    pub output: PathBuf,
+    pub scratch: Scratch,
+}
+
+impl Ran {
+    /// How a helper ended, if not well.
+    pub fn failure(&self) -> Option<FailedRun> {
+        FailedRun::of(&self.run, self.limits)
+    }
 }
 
 impl Program {
@@ -85,17 +106,39 @@ impl Program {
         command
     }
 
-    /// Runs a `command` of this helper, beside any other work.
+    /// Runs it in a folder of its own, on a copy of `input`, once no case is being timed alone.
+    /// `prepare` may add arguments, and put files into that folder.
     pub(super) fn run(
         &self,
-        command: Command,
         input: Option<&Path>,
-        output: &Path,
         limits: Limits,
-    ) -> Result<Run> {
-        let mut run = beside_others(|| run::with_files(command, input, output, limits))?;
+        prepare: impl FnOnce(&mut Command, &Scratch) -> Result<()>,
+    ) -> Result<Ran> {
+        beside_others(|| self.run_now(input, limits, prepare))
+    }
+
+    /// Like [`Self::run`], for a caller that has taken its turn. A full disk is an error here, so
+    /// that it is never taken for what the program did.
+    pub(super) fn run_now(
+        &self,
+        input: Option<&Path>,
+        limits: Limits,
+        prepare: impl FnOnce(&mut Command, &Scratch) -> Result<()>,
+    ) -> Result<Ran> {
+        let mut scratch = Scratch::new(&self.scratch_home)?;
+        let mut command: Command = self.command(scratch.path());
+        prepare(&mut command, &scratch)?;
+        let copy = input.map(|file| scratch.copy(file, "baek-input"));
+        let output: PathBuf = scratch.join("baek-output");
+        let mut run: Run = run::with_files(command, copy.transpose()?.as_deref(), &output, limits)?;
+        scratch.confirm_room()?;
         run.stderr = self.relocate(&run.stderr);
-        Ok(run)
+        Ok(Ran {
+            run,
+            limits,
+            output,
+            scratch,
+        })
     }
 
     /// `stderr`, with each place in the bundle given in the file that it was written in.
@@ -110,15 +153,13 @@ impl Program {
         self.places.as_ref()
     }
 
-    /// The `judged` solution once more, but one that prints a backtrace in `style` if it panics.
-    pub(crate) fn traced(
-        builder: &Builder,
-        problem: &Problem,
-        judged: &Solution,
-        profile: Profile,
-        purpose: Purpose,
-        style: OsString,
-    ) -> Result<Self> {
+    pub(super) fn traced(tracer: Tracer, purpose: Purpose, style: OsString) -> Result<Self> {
+        let Tracer {
+            builder,
+            problem,
+            solution: judged,
+            profile,
+        } = tracer;
         let program = judged.program.as_ref().context("it does not compile")?;
         let home = Scratch::new(&Scratch::home(builder.workspace))?;
         let symbols = Symbols {
@@ -128,7 +169,7 @@ impl Program {
             purpose,
         };
         Ok(Self {
-            name: program.name.clone(),
+            scratch_home: program.scratch_home.clone(),
             executable: builder
                 .compiler
                 .compile_with_symbols(symbols, home.path())?,
@@ -136,6 +177,7 @@ impl Program {
             places: program.places.clone(),
             backtrace: Some(style),
             identity: program.identity.clone(),
+            _held: None,
             _home: Some(home),
         })
     }
@@ -146,14 +188,16 @@ impl Program {
         source: &Path,
         profile: Profile,
     ) -> Result<(Build, Option<Self>)> {
-        let make = || builder.build(package, source, profile);
-        let (build, program) = Self::linked(builder, source, make, |build| &build.executable)?;
-        let places = Some(
-            builder
-                .places(package, source, profile, &build.bundle)
-                .into(),
-        );
-        Ok((build, program.map(|program| Self { places, ..program })))
+        let build: Build = builder.build(package, source, profile)?;
+        let program: Option<Self> = build.executable.as_ref().map(|entry| Self {
+            places: Some(
+                builder
+                    .places(package, source, profile, &build.bundle)
+                    .into(),
+            ),
+            ..Self::cached(builder, entry)
+        });
+        Ok((build, program))
     }
 
     pub(super) fn cpp(
@@ -161,58 +205,44 @@ impl Program {
         source: &Path,
         options: &CppOptions,
     ) -> Result<(Compiled, Option<Self>)> {
-        let make = || builder.compiler.compile_cpp(source, options);
-        Self::linked(builder, source, make, |compiled| &compiled.executable)
+        let compiled: Compiled = builder.compiler.compile_cpp(source, options)?;
+        let program: Option<Self> = compiled
+            .executable
+            .as_ref()
+            .map(|it| Self::cached(builder, it));
+        Ok((compiled, program))
     }
 
     pub(super) fn python(builder: &Builder, source: &Path) -> Result<Self> {
         static PYTHON: LazyLock<Option<PathBuf>> = LazyLock::new(find_python);
         let name = builder.workspace.relative(source).display().to_string();
         let options = ["-B", "-Xutf8", "-c", PYTHON_LAUNCHER].map(OsString::from);
-        // It may import any module beside it.
-        let mut modules = inputs::children(source.parent().unwrap_or(source));
-        modules.retain(|file| file == source || file.extension().is_some_and(|it| it == "py"));
-        let texts = Vec::from_iter(modules.iter().map(|file| fs::read(file).ok()));
         Ok(Self {
-            identity: digest::key(&(source, texts, &*PYTHON)),
+            identity: digest::key(&(source, digest::of_file(source).ok(), &*PYTHON)),
             executable: PYTHON.clone().with_context(|| {
                 format!("{name} needs Python 3; install it, and put it on the PATH")
             })?,
             arguments: options.into_iter().chain([source.into()]).collect(),
-            name,
+            scratch_home: Scratch::home(builder.workspace),
             places: None,
             backtrace: None,
+            _held: None,
             _home: None,
         })
     }
 
-    /// Compiles with `make`, and takes a link to the executable, which a full cache cannot drop.
-    fn linked<Made>(
-        builder: &Builder,
-        source: &Path,
-        make: impl Fn() -> Result<Made>,
-        executable_of: fn(&Made) -> &Option<Entry>,
-    ) -> Result<(Made, Option<Self>)> {
-        let home = Scratch::new(&Scratch::home(builder.workspace))?;
-        let made = make()?;
-        let Some(cached) = executable_of(&made) else {
-            return Ok((made, None));
-        };
-        let executable = home.path().join(cached.file_name().unwrap_or_default());
-        fs::hard_link(cached, &executable)
-            .or_else(|_| fs::copy(cached, &executable).map(drop))
-            .with_context(|| format!("cannot copy {}", cached.display()))?;
-        let program = Self {
-            name: builder.workspace.relative(source).display().to_string(),
-            // The cache names a program by all that it is made from.
-            identity: digest::key(cached),
-            executable,
+    fn cached(builder: &Builder, entry: &Entry) -> Self {
+        Self {
+            executable: entry.to_path_buf(),
             arguments: Vec::new(),
             places: None,
             backtrace: None,
-            _home: Some(home),
-        };
-        Ok((made, Some(program)))
+            // The cache names a program by all that it is made from.
+            identity: digest::key(entry),
+            scratch_home: Scratch::home(builder.workspace),
+            _held: Some(entry.clone()),
+            _home: None,
+        }
     }
 }
 
@@ -225,12 +255,4 @@ fn find_python() -> Option<PathBuf> {
         let path = PathBuf::from(run::answer(command).ok()?);
         path.is_absolute().then_some(path)
     })
-}
-
-/// The best build for the backtrace of a panic that took the judged one `cpu` to reach.
-pub(crate) fn backtrace_after(cpu: Duration) -> Purpose {
-    match cpu < SHORT_RUN {
-        true => Purpose::ExactBacktrace,
-        false => Purpose::FastBacktrace,
-    }
 }

@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::trust::Stake;
 use super::turns::beside_others;
-use super::{Broken, Fault, Program, Solution};
+use super::{Fault, Program, Solution, Tried, Trouble};
 use crate::build::{Builder, CppOptions};
 use crate::cache::Entry;
 use crate::draw::{Model, Undrawable};
@@ -47,7 +48,7 @@ pub struct Programs<'a> {
     /// Is told of each helper that is about to be built.
     pub on_build: fn(&Helper),
     solutions: Memo<bool, Arc<Solution>>,
-    built: Memo<(PathBuf, Variant), Result<Arc<Program>, Broken>>,
+    built: Memo<(PathBuf, Variant), Result<Arc<Program>, Trouble>>,
     on_testkit: Memo<PathBuf, bool>,
     pub(super) models: Memo<(), Result<Arc<Model>, Undrawable>>,
     /// Keeps the cached files of this problem, `KIND/ID`, from being evicted.
@@ -75,20 +76,22 @@ impl<'a> Programs<'a> {
         (self.solutions).get(profile == Profile::Debug, || beside_others(build))
     }
 
-    /// If `helper` does not compile, the error is a [`Broken`].
-    pub fn helper(&self, helper: &Helper, variant: Variant) -> Result<Arc<Program>> {
+    pub fn helper(&self, helper: &Helper, variant: Variant) -> Tried<Arc<Program>> {
         let built = self.built.get((helper.source.clone(), variant), || {
             (self.on_build)(helper);
-            let broken = |fault: Fault| Ok(Err(Broken::new(helper, fault)));
-            match beside_others(|| self.build(helper, variant)) {
-                Ok((_, Some(program))) => Ok(Ok(Arc::new(program))),
-                Ok((diagnostics, None)) if variant == Variant::Drawing => Ok(Err(
-                    Broken::optional(helper, Fault::NotOnOurHeader(diagnostics)),
-                )),
-                Ok((diagnostics, None)) => broken(Fault::DoesNotCompile(diagnostics)),
-                Err(error) if helper.origin == Origin::User => Err(error),
-                Err(error) => broken(Fault::CannotBuild(format!("{error:#}"))),
-            }
+            let (fault, stake) = match beside_others(|| self.build(helper, variant)) {
+                Ok((_, Some(program))) => return Ok(Ok(Arc::new(program))),
+                Ok((said, None)) if variant == Variant::Drawing => {
+                    (Fault::NotOnOurHeader(said), Stake::Extra)
+                }
+                Ok((said, None)) => (Fault::DoesNotCompile(said), Stake::Work),
+                Err(error) if helper.origin == Origin::User => return Err(error),
+                Err(error) => {
+                    self.scratch()?.ensure_room()?;
+                    (Fault::CannotBuild(format!("{error:#}")), Stake::Work)
+                }
+            };
+            Ok(Err(Trouble::of(helper, fault, stake)))
         });
         Ok(built??)
     }

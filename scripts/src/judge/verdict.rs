@@ -16,8 +16,8 @@ pub enum Verdict {
     OutputLimit,
     RuntimeError,
     CompileError,
-    /// A helper program broke, so nothing is known about the solution.
-    HelperFailed,
+    /// A helper broke, or the helpers cannot settle whether the solution is wrong.
+    Unsettled,
 }
 
 impl Verdict {
@@ -39,7 +39,7 @@ impl fmt::Display for Verdict {
             Self::OutputLimit => "OLE",
             Self::RuntimeError => "RE",
             Self::CompileError => "CE",
-            Self::HelperFailed => "FAIL",
+            Self::Unsettled => "FAIL",
         })
     }
 }

@@ -69,6 +69,7 @@ pub fn sample(pid: pid_t) -> Option<Usage> {
     let empty = library_bytes(pid)? + EMPTY_PROGRAM_BYTES;
     Some(Usage {
         cpu: cpu_time(pid).unwrap_or_default(),
+        system: Duration::ZERO,
         resident_bytes: bytes("VmHWM:")?,
         reserved_bytes: Some(bytes("VmPeak:")?.saturating_sub(empty)),
     })

@@ -61,6 +61,8 @@ pub enum Ground {
 pub struct Usage {
     /// User and system time, of all its threads.
     pub cpu: Duration,
+    /// The system time alone, once it has ended.
+    pub system: Duration,
     /// The peak of the memory that it touched.
     pub resident_bytes: u64,
     /// The peak of the memory that it reserved, touched or not, beyond what an empty Rust program
@@ -73,6 +75,7 @@ impl Usage {
     pub fn max(self, other: Self) -> Self {
         Self {
             cpu: self.cpu.max(other.cpu),
+            system: self.system.max(other.system),
             resident_bytes: self.resident_bytes.max(other.resident_bytes),
             reserved_bytes: self.reserved_bytes.max(other.reserved_bytes),
         }

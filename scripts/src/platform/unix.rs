@@ -131,6 +131,7 @@ impl Process {
         let saw_peak = |sample: &Usage| resident_bytes <= sample.resident_bytes * 2;
         let usage = Usage {
             cpu: duration(total.ru_utime) + duration(total.ru_stime),
+            system: duration(total.ru_stime),
             resident_bytes,
             reserved_bytes: sample.filter(saw_peak).and_then(|it| it.reserved_bytes),
         };

@@ -93,6 +93,7 @@ impl Process {
         let mut peak = self.peak.lock().unwrap_or_else(PoisonError::into_inner);
         *peak = peak.max(Usage {
             cpu: Duration::from_nanos(ticks * TICK_NANOS),
+            system: Duration::from_nanos(times.TotalKernelTime as u64 * TICK_NANOS),
             resident_bytes: memory.PeakWorkingSetSize as u64,
             // Committed memory is the nearest figure: it lacks only the untouched parts of stacks.
             reserved_bytes: Some(memory.PeakPagefileUsage as u64),

@@ -1,10 +1,20 @@
 //! What to say of the corpus.
 
-use super::text::{first_line, visible, visible_path};
+use super::reasons::in_one_line;
+use super::text::{visible, visible_path};
 use super::{note, warning};
 use crate::helpers::CorpusGap;
-use crate::judge::{Broken, Fault, Jury};
-use crate::workspace::{Problem, ProblemId, Workspace};
+use crate::judge::{Cause, Fault, Judge};
+use crate::workspace::ProblemId;
+
+/// Names what is wrong with the corpus and, if helpers `are_missing`, what it lacks.
+pub fn gaps(judge: &Judge, are_missing: bool) {
+    for it in &judge.programs.helpers.gaps {
+        if are_missing || matches!(it, CorpusGap::Unreadable(_) | CorpusGap::NoSuchFile(_)) {
+            gap(judge.problem().id, it);
+        }
+    }
+}
 
 /// Says what keeps the corpus from serving the problem `id`, and how to fix that.
 pub fn gap(id: ProblemId, gap: &CorpusGap) {
@@ -26,49 +36,35 @@ pub fn gap(id: ProblemId, gap: &CorpusGap) {
     }));
 }
 
-/// Names the corpus's helpers that were found broken.
-pub fn left_out(jury: &Jury) {
-    let mut has_said_why = false;
-    for broken in jury.left_out() {
-        // With no compiler, each would say the same.
-        let is_unbuilt = matches!(broken.fault, Fault::CannotBuild(_));
-        let is_only_source = matches!(
-            broken.fault,
-            Fault::NotOnOurHeader(_) | Fault::Undrawable(_)
-        );
-        match is_unbuilt && has_said_why {
-            _ if is_only_source => warning(in_one_line(&broken)),
-            true => warning(format_args!("{} is left out too", visible(&broken.culprit))),
-            false => warning(format_args!("{}. It is left out.", in_one_line(&broken))),
+/// Names the borrowed helpers that were found broken, or were outvoted.
+pub fn left_out(judge: &Judge) {
+    let mut has_said_why: bool = false;
+    for trouble in judge.warnings() {
+        let words: String = in_one_line(&trouble);
+        match &trouble.cause {
+            // With no compiler, each would say the same.
+            Cause::Broken(helper, Fault::CannotBuild(_)) if has_said_why => {
+                warning(format_args!(
+                    "{} is left out too",
+                    visible(helper.to_string())
+                ));
+            }
+            Cause::Broken(_, Fault::NotOnOurHeader(_) | Fault::Undrawable(_)) => warning(words),
+            Cause::Broken(..) => warning(format_args!("{words}. It is left out.")),
+            Cause::Disagreement(_) => warning(format_args!(
+                "{words}. The solution agrees with the second."
+            )),
+            _ => warning(format_args!("skipped an input: {words}")),
         }
-        has_said_why |= is_unbuilt;
+        has_said_why |= matches!(trouble.cause, Cause::Broken(_, Fault::CannotBuild(_)));
     }
 }
 
-/// What is wrong with a helper, with a compiler's first error at most.
-pub(super) fn in_one_line(broken: &Broken) -> String {
-    let words = broken.to_string();
-    let error = match &broken.fault {
-        Fault::DoesNotCompile(messages) | Fault::NotOnOurHeader(messages) => first_error(messages),
-        _ => None,
-    };
-    let error = error.map(|error| format!(" ({error})")).unwrap_or_default();
-    visible(format!("{}{error}", first_line(&words)))
-}
-
-/// The first error in a compiler's `messages`, without its location.
-fn first_error(messages: &str) -> Option<&str> {
-    messages
-        .lines()
-        .find_map(|line| line.find("error").map(|at| &line[at..]))
-}
-
 /// How to keep the corpus's `file` out of every later run.
-pub(super) fn way_to_ignore(workspace: &Workspace, problem: &Problem, file: &str) -> String {
-    let manifest = visible_path(workspace.relative(&problem.package.manifest.path));
-    format!(
-        "list the file as `corpus-ignore = [{file:?}]` under [package.metadata.baek] in {manifest}"
-    )
+pub(super) fn way_to_ignore(judge: &Judge, file: &str) -> String {
+    let manifest = &judge.problem().package.manifest.path;
+    let manifest: String = visible_path(judge.programs.builder.workspace.relative(manifest));
+    format!("add `corpus-ignore = [{file:?}]` under [package.metadata.baek] in {manifest}")
 }
 
 /// Says that `stress` needs no helper for the problem `id`.

@@ -1,167 +1,295 @@
 //! What a search that found nothing has shown, and what it has not.
 
-use super::corpus::in_one_line;
-use super::survey::length;
-use super::text::{count, visible};
-use super::{BOLD, result, warning};
+use super::reasons::in_one_line;
+use super::text::{count, length, visible, visible_path};
+use super::usage::{megabytes, memory_limit, milliseconds, style_of, time_limit};
+use super::{BOLD, DIM, result, styled, warning};
 use crate::draw::{Counted, Reached};
 use crate::helpers::{Helper, Origin, Role};
-use crate::judge::{Jury, OverflowCheck};
-use crate::stress::{Skipped, Survey, Tally};
+use crate::judge::{Judge, OverflowCheck, Source, Verdict};
+use crate::stress::{Band, Coverage, Nearness, Tally, missing_helpers};
+use crate::workspace::Problem;
 
-pub(super) fn coverage(jury: &Jury, survey: &Survey) {
-    if !survey.has_new_inputs {
+/// The length of the longest bar.
+const BAR_COLUMNS: f64 = 40.0;
+/// From this share of the time limit on, the table of times is shown.
+const NEAR_LIMIT: f64 = 0.5;
+
+/// At most five lines, and the table of times if the solution is near the limit.
+pub(super) fn summary(judge: &Judge, coverage: &Coverage, verdict: Verdict) {
+    let problem: &Problem = judge.problem();
+    let (Some(slowest), Some(most_memory)) = (&coverage.slowest, &coverage.most_memory) else {
         return;
+    };
+    let time_share: f64 = coverage.peak.cpu.div_duration_f64(problem.time_limit);
+    if time_share >= NEAR_LIMIT {
+        table(coverage);
     }
-    let largest = length(survey.most_bytes.0);
-    result(match survey.follows_size() {
-        true => format!("The largest input tried was {largest}."),
-        false => format!(
-            "The largest input was {largest}, and no generator's inputs grow with SIZE, so {BOLD}the limits are untested{BOLD:#}."
-        ),
-    });
-    reached(&survey.reached);
-    answers(jury, survey);
-    for (trial, why) in &survey.refusals {
-        let at = trial.size().map(|size| format!(" at SIZE {size},"));
-        let at = at.unwrap_or_default();
-        result(visible(format!(
-            "A reference gave no answer{at} on {trial}: {why}"
-        )));
+    result(visible(answers(judge, coverage, verdict)));
+    let largest: String = length(coverage.largest_bytes());
+    result(
+        format!(
+            "The largest input was {largest}. {}",
+            reached(&coverage.reached)
+        )
+        .trim_end(),
+    );
+    let time: String = format!(
+        "{} ms of {}",
+        milliseconds(coverage.peak.cpu),
+        time_limit(problem)
+    );
+    worst("time", time, time_share, slowest);
+    let used: f64 = megabytes(coverage.peak);
+    let memory: String = format!("{used:.1} MB of {}", memory_limit(problem));
+    worst(
+        "memory",
+        memory,
+        used / problem.memory_limit_mb as f64,
+        most_memory,
+    );
+    if let Some(step) = next_step(judge, coverage, verdict) {
+        result(format_args!("{BOLD}Next:{BOLD:#} {}", visible(step)));
     }
-    overflows(survey);
 }
 
-/// Says how near to the validator's limits its drawn inputs came.
-pub(super) fn reached(counts: &[Reached]) {
+/// The verdict, and how far it goes.
+pub(super) fn last_line(judge: &Judge, coverage: &Coverage, verdict: Verdict) {
+    let Coverage {
+        accepted,
+        unchecked,
+        ..
+    } = *coverage;
+    let label: String = styled(verdict, 0);
+    let limits: String = match coverage.nearness(&judge.programs) {
+        Nearness::Reached => "the limits were reached".into(),
+        Nearness::Short(it) => format!(
+            "the limits are untested, since {}",
+            reached(&[it]).trim_end_matches('.')
+        ),
+        Nearness::Skipped => {
+            "the limits are untested, since no reference solves the largest inputs".into()
+        }
+        Nearness::Untested => {
+            "the limits are untested, since no generator's inputs grew to SIZE 100".into()
+        }
+        Nearness::Unknown => "the limits are untested, as far as can be told".into(),
+    };
+    let id = judge.problem().id;
+    result(match verdict {
+        Verdict::Accepted if unchecked.runs() == 0 => {
+            format!("{label} on {}; {limits}.", inputs(accepted))
+        }
+        Verdict::Accepted => format!(
+            "{label} on {}, and RAN on {} more; {limits}.",
+            inputs(accepted),
+            unchecked.runs()
+        ),
+        Verdict::Ran => {
+            let all = Tally {
+                generated: accepted.generated + unchecked.generated,
+                fixed: accepted.fixed + unchecked.fixed,
+                size: accepted.size.max(unchecked.size),
+                bytes: coverage.largest_bytes(),
+            };
+            let silence: &str = if coverage.has_printed {
+                ""
+            } else {
+                ", and nothing was printed"
+            };
+            let command: String = match judge.lacks_checker() {
+                true => format!("baek stress {id}, once there is a checker"),
+                false => format!("baek stress {id} --reference FILE"),
+            };
+            format!(
+                "{label} on {}{silence}; {limits}. To check answers: {command}",
+                inputs(all)
+            )
+        }
+        _ => format!("{label}: no input could be judged, apart from your own cases"),
+    });
+}
+
+/// Such as `20 generated inputs and 3 fixed, up to SIZE 76 and 1.2 KB`.
+fn inputs(tally: Tally) -> String {
+    let all: String = match (tally.generated, tally.fixed) {
+        (0, fixed) => count(fixed, "fixed input"),
+        (generated, 0) => count(generated, "generated input"),
+        (generated, fixed) => format!("{} and {fixed} fixed", count(generated, "generated input")),
+    };
+    let size: Option<String> = tally.size.map(|size| format!("SIZE {size} and "));
+    format!(
+        "{all}, up to {}{}",
+        size.unwrap_or_default(),
+        length(tally.bytes)
+    )
+}
+
+/// Says what checked the answers, and why some were not checked.
+fn answers(judge: &Judge, coverage: &Coverage, verdict: Verdict) -> String {
+    let rulers = [Role::Interactor, Role::Checker].map(|role| judge.programs.helpers.first(role));
+    // The corpus's checker is asked only about outputs that differ.
+    let rulers = rulers
+        .into_iter()
+        .flatten()
+        .filter(|it| it.origin != Origin::Corpus);
+    let judges: Vec<String> = coverage
+        .references
+        .iter()
+        .chain(rulers)
+        .map(Helper::to_string)
+        .collect();
+    let mut words: String = match (verdict, coverage.accepted.runs(), coverage.valid_so_far) {
+        (Verdict::Accepted, ..) => format!("Answers were checked by {}.", judges.join(" and ")),
+        (_, _, valid @ 1..) => format!(
+            "The checker found {} valid, but not whether any is optimal: that needs a reference.",
+            count(valid, "output")
+        ),
+        (_, 0, _) => "No answer was checked.".to_owned(),
+        (_, known, _) => format!("Only {} could be checked.", count(known, "answer")),
+    };
+    if coverage.unchecked.runs() > 0 {
+        if let Some((source, why)) = coverage.refusals.first() {
+            let at: Option<String> = source.size().map(|size| format!(" at SIZE {size},"));
+            words += &format!(
+                " There was no answer{} on {source}: {why}.",
+                at.unwrap_or_default()
+            );
+        }
+        words += match coverage.overflow_checks.is_empty() {
+            true => " With no answer, only RE, TLE, MLE and overflow were looked for.",
+            false => " With no answer, only RE, TLE and MLE were looked for.",
+        };
+    }
+    words
+}
+
+/// The one thing that would make the search worth most.
+fn next_step(judge: &Judge, coverage: &Coverage, verdict: Verdict) -> Option<String> {
+    let problem: &Problem = judge.problem();
+    let missing: Vec<Role> = missing_helpers(problem, &judge.programs.helpers);
+    let write = |role: Role| {
+        let starter = role.todo(problem);
+        let from: String = match starter.is_file() {
+            true => format!(
+                ", starting from {}",
+                visible_path(judge.programs.builder.workspace.relative(&starter))
+            ),
+            false => format!(" in testcases/{}", problem.id),
+        };
+        format!("write {role}.rs, .py, .cpp or .c{from}")
+    };
+    Some(match (verdict, coverage.nearness(&judge.programs)) {
+        (Verdict::Ran, _) if judge.lacks_checker() => write(Role::Checker),
+        (Verdict::Ran, _) => write(*missing.first().unwrap_or(&Role::Reference)),
+        (_, Nearness::Reached) if coverage.unchecked.runs() == 0 => return None,
+        (_, Nearness::Reached) => {
+            "to check the large inputs too, add a faster reference".to_owned()
+        }
+        _ => format!("to test the limits, {}", write(Role::Generator)),
+    })
+}
+
+/// How near to the validator's limits its drawn inputs came.
+pub(super) fn reached(counts: &[Reached]) -> String {
     let words = counts.iter().enumerate().map(|(index, count)| {
-        let what = match &count.what {
-            Counted::Number(name) if name.is_empty() => format!("count {}", index + 1),
+        let what: String = match &count.what {
+            Counted::Number(name) if name.is_empty() => "a count".to_owned(),
             Counted::Number(name) => name.clone(),
             Counted::LengthOf(name) if name.is_empty() => "a text's length".to_owned(),
             Counted::LengthOf(name) => format!("the length of {name}"),
             Counted::Turns => "the number of tests".to_owned(),
         };
-        let verb = if index == 0 { " reached" } else { "" };
-        let limit = count
+        let verb: &str = if index == 0 { " reached" } else { "" };
+        let limit: String = count
             .limit
-            .map_or(" (no bound given)".to_owned(), |it| format!(" of {it}"));
-        format!("{what}{verb} {}{limit}", count.value)
+            .map_or(" (no bound given)".into(), |it| format!(" of {it}"));
+        let end: &str = if index + 1 == counts.len() { "." } else { ", " };
+        format!("{what}{verb} {}{limit}{end}", count.value)
     });
-    if !counts.is_empty() {
-        result(visible(Vec::from_iter(words).join(", ") + "."));
-    }
+    visible(String::from_iter(words))
 }
 
-/// Says which inputs had their answers checked, and by what.
-fn answers(jury: &Jury, survey: &Survey) {
-    let up_to = |tally: Tally| match tally.size.filter(|_| survey.follows_size()) {
-        Some(size) => format!("up to SIZE {size}"),
-        None => format!("up to {}", length(tally.bytes)),
-    };
-    let (accepted, unchecked) = (survey.accepted, survey.unchecked);
-    result(match (accepted.runs, unchecked.runs) {
-        (0, _) if survey.valid_so_far > 0 => format!(
-            "The checker found {} valid. {BOLD}Whether any is optimal was not checked{BOLD:#}: that needs a reference.",
-            count(survey.valid_so_far, "output")
-        ),
-        (0, _) => format!("{BOLD}No answer was checked.{BOLD:#}"),
-        (_, 0) => format!("Every answer was checked, by {}.", judges(jury, survey)),
-        (_, runs) => format!(
-            "{BOLD}Answers were checked {}, and not on {} {}.{BOLD:#}\nThey were checked by {}.",
-            up_to(accepted),
-            count(runs, "input"),
-            up_to(unchecked),
-            judges(jury, survey)
-        ),
-    });
-    if accepted.runs > 0 && survey.valid_so_far > 0 {
-        let outputs = count(survey.valid_so_far, "more output");
-        result(format_args!(
-            "The checker found {outputs} valid, but could not finish without an answer."
-        ));
-    }
-}
-
-/// Such as `testcases/1/reference.rs and testcases/1/checker.rs`.
-fn judges(jury: &Jury, survey: &Survey) -> String {
-    let rulers = [Role::Interactor, Role::Checker].map(|role| jury.helpers.first(role));
-    // The corpus's checker is asked only about outputs that differ.
-    let rulers = rulers
-        .into_iter()
-        .flatten()
-        .filter(|it| it.origin == Origin::User)
-        .map(Helper::to_string);
-    match Vec::from_iter(survey.references.iter().cloned().chain(rulers)) {
-        all if all.is_empty() => "the expected outputs".to_owned(),
-        all => visible(all.join(" and ")),
-    }
-}
-
-/// Says how far an overflow was looked for, where no answer was checked.
-fn overflows(survey: &Survey) {
-    let checks = &survey.overflow_checks;
-    let complete = checks.get(&OverflowCheck::Complete).copied().unwrap_or(0);
-    let there = match survey.unchecked.size.filter(|_| survey.follows_size()) {
-        Some(size) if survey.accepted.runs == 0 => format!("Up to SIZE {size}"),
-        _ => "On the unchecked inputs".to_owned(),
-    };
-    match survey.unchecked.runs {
-        0 => return,
-        runs if runs == complete => result(format_args!(
-            "{there}, only RE, TLE, MLE and overflow were looked for."
-        )),
-        _ if complete == 0 => result(format_args!(
-            "{there}, only RE, TLE and MLE were looked for."
-        )),
-        _ => result(format_args!(
-            "{there}, only RE, TLE and MLE were looked for, and overflow on {complete} inputs."
-        )),
-    }
-    for (check, &runs) in checks {
-        let inputs = count(runs, "input");
-        match check {
-            OverflowCheck::Complete => {}
-            OverflowCheck::EndedAt(location) => warning(format_args!(
-                "on {inputs}, the overflow check ended at {}. That line also overflows on inputs \
-                 where the answer is right. Write it with `wrapping_mul` or `wrapping_add`, so that the check can go on",
-                visible(location)
-            )),
-            OverflowCheck::DoesNotCompile => warning(
-                "the overflow check was not made, because the solution does not compile with --debug",
-            ),
-            OverflowCheck::Unfinished(verdict) => warning(format_args!(
-                "on {inputs}, the overflow check was not made, because the solution gets {verdict} with --debug"
-            )),
-        }
-    }
-}
-
-/// Warns of inputs that were skipped, and of generators that are of little use.
-pub(super) fn doubts(survey: &Survey, is_complete: bool) {
-    for Skipped {
-        first,
-        broken,
-        runs,
-    } in &survey.skipped
+/// The longest input and the slowest run, by SIZE.
+pub(super) fn table(coverage: &Coverage) {
+    result(format_args!("\n{DIM}    SIZE     input   slowest{DIM:#}"));
+    for &Band {
+        sizes,
+        bytes,
+        time,
+        was_stopped,
+    } in coverage.bands.values()
     {
-        let (inputs, first) = (count(*runs, "input"), visible(first.to_string()));
+        let sizes: String = match sizes {
+            None => "none".to_owned(),
+            Some((first, last)) if first == last => first.to_string(),
+            Some((first, last)) => format!("{first}-{last}"),
+        };
+        let share: f64 = time.div_duration_f64(coverage.peak.cpu);
+        let bar: String = "#".repeat((share * BAR_COLUMNS).round() as usize);
+        let end: &str = if was_stopped { " stopped" } else { "" };
+        result(
+            format!(
+                "{sizes:>8}{:>10}{:>7} ms  {bar}{end}",
+                length(bytes),
+                milliseconds(time)
+            )
+            .trim_end(),
+        );
+    }
+    result("");
+}
+
+fn worst(what: &str, figures: String, share: f64, source: &Source) {
+    let label: String = format!("Most {what}:");
+    let style = style_of(share);
+    result(format_args!(
+        "{label:<13}{style}{figures}{style:#}, on {}",
+        visible(source.to_string())
+    ));
+}
+
+/// Warns of what makes a pass worth less: inputs that were skipped, generators that are of little
+/// use, and an overflow check that was cut short.
+pub(super) fn doubts(coverage: &Coverage) {
+    for (first, trouble, runs) in &coverage.skipped {
+        let first: String = visible(first.to_string());
         warning(format_args!(
-            "skipped {inputs}, first {first}: {}",
-            in_one_line(broken)
+            "skipped {}, first {first}: {}",
+            count(*runs, "input"),
+            in_one_line(trouble)
         ));
     }
-    for variety in &survey.generators {
-        let generator = visible(variety.generator.to_string());
-        if variety.is_unrepeatable {
+    for it in coverage
+        .yields
+        .iter()
+        .filter(|it| it.maker.role == Role::Generator)
+    {
+        if it.runs > 1 && it.fingerprints.len() == 1 {
             warning(format_args!(
-                "{generator} prints another input each time for one SEED, so a run cannot be repeated; seed it with its first argument"
-            ));
-        } else if is_complete && variety.runs > 1 && variety.different_inputs() == 1 {
-            warning(format_args!(
-                "{generator} printed the same input all {} times; let it depend on SEED and SIZE",
-                variety.runs
+                "{} printed the same input all {} times; let it depend on SEED and SIZE",
+                visible(it.maker.to_string()),
+                it.runs
             ));
         }
+    }
+    for (check, &runs) in &coverage.overflow_checks {
+        let why: String = match check {
+            OverflowCheck::EndedAt(place) => format!(
+                "ended at {}. That line also overflows on inputs where the answer is right. Write it \
+                 with `wrapping_mul` or `wrapping_add`, so that the check can go on",
+                visible(place)
+            ),
+            OverflowCheck::DoesNotCompile => {
+                "was not made, because the solution does not compile with --debug".into()
+            }
+            OverflowCheck::Unfinished(verdict) => {
+                format!("was not made, because the solution gets {verdict} with --debug")
+            }
+        };
+        warning(format_args!(
+            "on {}, the overflow check {why}",
+            count(runs, "input")
+        ));
     }
 }

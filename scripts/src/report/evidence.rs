@@ -37,7 +37,11 @@ pub fn explain_verdict(subject: &str, judgement: &Judgement) {
 
     ranked(Rank::Detail, || {
         if let Some(input) = &judgement.input {
-            rows("input", preview(input), columns);
+            let lines: Vec<String> = preview(input)
+                .iter()
+                .map(|it| mark_last_blanks(it))
+                .collect();
+            rows("input", lines, columns);
         }
         match &judgement.evidence {
             _ if judgement.verdict == Verdict::Accepted => {}
@@ -122,6 +126,12 @@ fn preview(file: &Preview) -> Vec<String> {
         lines.push("(nothing)".to_owned());
     }
     lines
+}
+
+/// A blank at the end of an input's line breaks many a solution, and cannot be seen.
+fn mark_last_blanks(line: &str) -> String {
+    let words: &str = line.trim_end_matches(' ');
+    format!("{words}{}", "␣".repeat(line.len() - words.len()))
 }
 
 fn dialogue(lines: &[Line]) -> Vec<String> {

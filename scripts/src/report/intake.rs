@@ -4,7 +4,7 @@ use std::path::Path;
 
 use semver::Version;
 
-use super::text::{count, visible};
+use super::text::{count, length, visible};
 use super::usage::{memory_limit, time_limit};
 use super::waiting::END_OF_INPUT;
 use super::{BOLD, note, result, warning};
@@ -197,11 +197,12 @@ pub(crate) fn illegal(objection: &Objection) {
 
 /// Tells which call of the generator made a case, so that it can be made again.
 pub(crate) fn generated(call: &Call, bytes: u64, counts: &[Reached]) {
-    result(format_args!(
-        "`{call}` gave {}",
-        super::survey::length(bytes)
-    ));
-    super::coverage::reached(counts);
+    let words: String = format!(
+        "`{call}` gave {}. {}",
+        length(bytes),
+        super::coverage::reached(counts)
+    );
+    result(words.trim_end());
 }
 
 /// Names the files in an archive that look like test data, and stay behind.

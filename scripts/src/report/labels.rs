@@ -12,7 +12,7 @@ pub fn styled(verdict: Verdict, columns: usize) -> String {
     let style = match verdict {
         Verdict::Accepted => GREEN,
         Verdict::Ran => BOLD,
-        Verdict::HelperFailed => YELLOW,
+        Verdict::Unsettled => YELLOW,
         _ => RED,
     };
     format!("{style}{}{style:#}", pad(&label(verdict), columns))
@@ -20,7 +20,7 @@ pub fn styled(verdict: Verdict, columns: usize) -> String {
 
 /// The width of a table's column that holds `verdicts`, with a space after the widest.
 pub fn column_width(verdicts: impl IntoIterator<Item = Verdict>) -> usize {
-    let all = verdicts.into_iter().chain([Verdict::HelperFailed]);
+    let all = verdicts.into_iter().chain([Verdict::Unsettled]);
     1 + all.map(|it| label(it).width()).max().unwrap_or(0)
 }
 
@@ -41,6 +41,6 @@ fn name_on_boj(verdict: Verdict) -> Option<&'static str> {
         Verdict::OutputLimit => "출력 초과",
         Verdict::RuntimeError => "런타임 에러",
         Verdict::CompileError => "컴파일 에러",
-        Verdict::Ran | Verdict::HelperFailed => return None,
+        Verdict::Ran | Verdict::Unsettled => return None,
     })
 }

@@ -5,7 +5,7 @@ mod compiler;
 pub(crate) mod corpus;
 mod coverage;
 mod evidence;
-mod hints;
+pub mod hints;
 pub mod intake;
 mod labels;
 mod pane;
@@ -14,16 +14,18 @@ mod reasons;
 mod streams;
 pub mod stress;
 pub mod submit;
-mod survey;
 mod text;
 mod usage;
 mod verdicts;
 mod waiting;
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
+use std::sync::Mutex;
 
 use anstyle::{AnsiColor, Style};
 
+use crate::parallel::lock;
 use crate::workspace::Profile;
 use labels::styled;
 use pane::{Rank, ranked};
@@ -34,12 +36,12 @@ pub use streams::{note, result};
 pub use verdicts::{Layout, Summary};
 pub use waiting::{fresh_screen, running, watching};
 
-pub(crate) use hints::{advise, for_a_shell};
 pub(crate) use pane::open as fit_to_pane;
-pub(crate) use progress::{compiling, erase as end_progress};
+pub(crate) use progress::compiling;
 #[cfg(test)]
 pub(crate) use reasons::difference_in_words;
 pub(crate) use streams::{has_failed, help, path, relayed, verbatim};
+pub(crate) use text::for_a_shell;
 pub(crate) use verdicts::{ended, results};
 
 const BOLD: Style = Style::new().bold();
@@ -48,9 +50,14 @@ const GREEN: Style = AnsiColor::Green.on_default().bold();
 const RED: Style = AnsiColor::Red.on_default().bold();
 const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
 
-/// Prints something that the user should know, but that stops nothing.
+/// The warnings that have been given since the screen was last fresh.
+static WARNED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+
+/// Prints something that the user should know, but that stops nothing. It is said once.
 pub fn warning(message: impl Display) {
-    note(format_args!("{YELLOW}warning:{YELLOW:#} {message}"));
+    if lock(&WARNED).insert(message.to_string()) {
+        note(format_args!("{YELLOW}warning:{YELLOW:#} {message}"));
+    }
 }
 
 /// Prints why a job could not be done, with its causes.

@@ -2,12 +2,13 @@
 
 use std::fmt;
 
-use super::text::first_line;
+use super::text::{first_line, visible};
 use crate::compare::{self, Difference};
 use crate::draw::Undrawable;
+use crate::helpers::{Helper, Role};
 use crate::judge::{
-    Broken, Evidence, FailedRun, Fault, Judgement, Note, Objection, Reason, RunError, Unanswered,
-    Verdict,
+    Cause, Evidence, FailedRun, Fault, Flaw, Judgement, Note, Objection, Reason, Refusal, RunError,
+    Trouble, Unanswered, Verdict,
 };
 use crate::platform::Exit;
 
@@ -37,7 +38,7 @@ pub fn reason_in_words(judgement: &Judgement) -> String {
         (Reason::ValidSoFar(why), _) => {
             format!("the checker needs the answer to finish, and {why}")
         }
-        (Reason::Broken(broken), _) => broken.to_string(),
+        (Reason::Trouble(trouble), _) => trouble.to_string(),
     };
     for note in &judgement.notes {
         words = format!("{}\n({note})", words.trim_end());
@@ -126,38 +127,30 @@ impl fmt::Display for Unanswered {
             Self::NoChecker => write!(out, "there is no expected output, and several may be right"),
             Self::Illegal(objection) => write!(out, "no reference was asked, because {objection}"),
             Self::NotAsked => write!(out, "the reference has failed on smaller inputs"),
-            Self::Failed(reference, failed)
-                if matches!(failed.error, RunError::OverTime { .. }) =>
-            {
-                write!(out, "{reference} is too slow: {}", failed.error)
-            }
-            // The last line of a traceback has the cause.
-            Self::Failed(reference, failed) => match failed.stderr.trim().lines().last() {
-                Some(said)
-                    if matches!(failed.error, RunError::ExitCode(_) | RunError::Crash(_)) =>
-                {
-                    write!(out, "{reference} gave no answer: {}", said.trim())
-                }
-                _ => write!(out, "{reference} gave no answer: {}", failed.error),
-            },
-            Self::Overflows(reference, failed) => match failed.panic() {
-                Some(panic) => write!(
-                    out,
-                    "{reference} is not trusted: with overflow checks, it {}",
-                    panic.words
-                ),
-                None => write!(
-                    out,
-                    "{reference} is not trusted: it overflows, or indexes past an array"
-                ),
-            },
-            Self::MayWrap(reference) => {
-                write!(
-                    out,
-                    "{reference} is not trusted: its `1 << n` may be negative, for an n of 31 or 63"
-                )
-            }
+            Self::Refused(refusal) => write!(out, "{refusal}"),
         }
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let words: String = match &self.flaw {
+            Flaw::Failed(failed) => match (&failed.error, failed.stderr.trim().lines().last()) {
+                (error @ RunError::OverTime { .. }, _) => format!("is too slow: {error}"),
+                // The last line of a traceback has the cause.
+                (RunError::ExitCode(_) | RunError::Crash(_), Some(said)) => {
+                    format!("gave no answer: {}", said.trim())
+                }
+                (error, _) => format!("gave no answer: {error}"),
+            },
+            Flaw::Overflows(failed) => match failed.panic() {
+                Some(panic) => format!("is not trusted: with overflow checks, it {}", panic.words),
+                None => "is not trusted: it overflows, or indexes past an array".to_owned(),
+            },
+            Flaw::TooFewBits => "is not trusted: n is too large for its `1 << n`".to_owned(),
+            Flaw::Rejected => "is not trusted: the checker rejects its output too".to_owned(),
+        };
+        write!(out, "{} {words}", self.reference)
     }
 }
 
@@ -184,7 +177,7 @@ impl fmt::Display for Note {
             Self::Unvalidated(cause) => write!(
                 out,
                 "warning: the case was not validated; {}",
-                first_line(cause)
+                in_one_line(cause)
             ),
             Self::AnsweredBy(reference) => {
                 write!(out, "the expected output is that of {reference}")
@@ -193,70 +186,123 @@ impl fmt::Display for Note {
     }
 }
 
-impl fmt::Display for Broken {
+impl std::error::Error for Trouble {}
+
+impl fmt::Display for Trouble {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let culprit = &self.culprit;
-        let shown = self.shown.as_deref();
-        let cause = shown.map(reason_in_words).unwrap_or_default();
-        let words = match &self.fault {
-            Fault::Missing(name) => {
-                format!(
-                    "{culprit} has no generator called `{name}`; add it, or set `corpus` if it is the corpus's"
-                )
-            }
-            Fault::DoesNotCompile(messages) => format!("{culprit} does not compile\n{messages}"),
-            Fault::CannotBuild(why) => format!("{culprit} cannot be built: {why}"),
-            Fault::Ended(failed) => format!("{culprit} broke: {failed}"),
-            Fault::EndedAtAssert(failed) => format!(
-                "{culprit} broke: {failed}\n(if it rejects by `assert`, as BOJ's do, set `checker-style = \"boj\"`)"
+        let shown: Option<&Judgement> = self.shown.as_deref();
+        let verdict: Verdict = shown.map_or(Verdict::WrongAnswer, |it| it.verdict);
+        let name =
+            |it: &Option<Helper>, or: &str| it.as_ref().map_or(or.to_owned(), Helper::to_string);
+        let unsolved = |why: String| match shown {
+            Some(_) => format!(
+                "the solution gets {verdict}, but no reference solves the input within the limits{why}"
             ),
-            Fault::FailsCase(case) => format!(
-                "{culprit} gets {} on {case}: {}\nFix the reference, or the case if its expected output is wrong.",
-                shown.map_or(Verdict::WrongAnswer, |judgement| judgement.verdict),
-                first_line(&cause)
+            None => format!("no reference solves the input{why}"),
+        };
+        let words: String = match &self.cause {
+            Cause::Broken(helper, fault) => fault_in_words(helper, fault, shown),
+            Cause::IllegalInput(maker, objection) => {
+                format!(
+                    "{} gave an illegal input; {objection}",
+                    name(maker, "the corpus")
+                )
+            }
+            Cause::NoGenerator(file, name) => format!(
+                "the problem has no generator called `{name}`, which {} needs; add it, or set `corpus` if it is the corpus's",
+                file.display()
             ),
-            Fault::RejectsReference(reference) => {
-                format!(
-                    "{culprit} rejects the output of {reference}, so one of the two is wrong\n{cause}"
-                )
-            }
-            Fault::RejectsExpected(case) => {
-                format!(
-                    "{culprit} rejects the expected output of {case}, so one of the two is wrong\n{cause}"
-                )
-            }
-            Fault::RejectsSample(case, Objection { said, .. }) => {
-                format!("{culprit} rejects {case}, which is legal: {said}")
-            }
-            Fault::IllegalInput(objection) => {
-                format!("{culprit} gave an illegal input; {objection}")
-            }
-            Fault::NotOnOurHeader(messages) => {
-                format!(
-                    "no input can be drawn from {culprit}, which uses more of testlib than baek has\n{messages}"
-                )
-            }
-            Fault::Undrawable(Undrawable::Loops) => {
-                format!("no input can be drawn from {culprit}, because it loops")
-            }
-            Fault::Undrawable(Undrawable::Unsatisfied(line)) => {
-                let rule =
-                    line.map(|line| format!("; the rule at line {line} is too hard to meet"));
-                format!("no draw satisfies {culprit}{}", rule.unwrap_or_default())
-            }
-            Fault::PrintsNothing => format!("{culprit} prints nothing; it has to print one input"),
-            Fault::Disagrees(other) => format!(
-                "{culprit} and {other} disagree, so the solution is not blamed\n\
-                 The expected output is the first one's, and the printed output the second one's."
+            Cause::OtherInput(file) => format!(
+                "the failure that was saved as {} is lost, since its generator now prints another input\n\
+                 Restore the generator, or delete that file and run `stress` again.",
+                file.display()
             ),
-            Fault::BeyondReferences(why) => {
-                let why = why
-                    .as_ref()
-                    .map(|why| format!(" ({why})"))
-                    .unwrap_or_default();
-                format!("no reference solves the input from {culprit} within the limits{why}")
-            }
+            Cause::Disagreement([one, other]) => format!(
+                "{} and {} disagree\n\
+                 The expected output is the first one's, and the printed output the second one's.",
+                name(one, "the corpus's answer"),
+                name(other, "the corpus's answer")
+            ),
+            Cause::Doubted(refusal) => format!("the solution gets {verdict}, but {refusal}"),
+            Cause::Unsolved(why) => unsolved(
+                why.as_ref()
+                    .map(|it| format!(" ({it})"))
+                    .unwrap_or_default(),
+            ),
+            Cause::NearLimit(reference, time, bytes) => format!(
+                "the solution gets {verdict}, but {reference} takes {} ms and {} MB itself",
+                time.as_millis(),
+                bytes >> 20
+            ),
         };
         out.write_str(words.trim_end())
     }
+}
+
+fn fault_in_words(helper: &Helper, fault: &Fault, shown: Option<&Judgement>) -> String {
+    let cause: String = shown.map(reason_in_words).unwrap_or_default();
+    match fault {
+        Fault::DoesNotCompile(messages) => format!("{helper} does not compile\n{messages}"),
+        Fault::CannotBuild(why) => format!("{helper} cannot be built: {why}"),
+        Fault::Ended(failed) if helper.role == Role::Checker && failed.is_failed_assert() => {
+            format!(
+                "{helper} broke: {failed}\n(if it rejects by `assert`, as BOJ's do, set `checker-style = \"boj\"`)"
+            )
+        }
+        Fault::Ended(failed) => format!("{helper} broke: {failed}"),
+        Fault::FailsCase(case) => format!(
+            "{helper} gets {} on {case}: {}\nFix the reference, or the case if its expected output is wrong.",
+            shown.map_or(Verdict::WrongAnswer, |judgement| judgement.verdict),
+            first_line(&cause)
+        ),
+        Fault::PrintsNothing => format!("{helper} prints nothing, whatever it is given"),
+        Fault::RejectsReference(reference) => {
+            format!(
+                "{helper} rejects the output of {reference}, so one of the two is wrong\n{cause}"
+            )
+        }
+        Fault::RejectsExpected(case) => {
+            format!(
+                "{helper} rejects the expected output of {case}, so one of the two is wrong\n{cause}"
+            )
+        }
+        Fault::AcceptsNonsense(style) => {
+            let fix: Option<String> = style.map(|style| {
+                format!("If it takes OUTPUT and ANSWER the other way round, set `checker-style = \"{style}\"` under [package.metadata.baek].")
+            });
+            format!(
+                "{helper} accepts a nonsense output, so its AC proves nothing\n{}",
+                fix.unwrap_or_default()
+            )
+        }
+        Fault::RejectsSample(case, Objection { said, .. }) => {
+            format!("{helper} rejects {case}, which is legal: {said}")
+        }
+        Fault::NotOnOurHeader(messages) => format!(
+            "no input can be drawn from {helper}, which uses more of testlib than baek has\n{messages}"
+        ),
+        Fault::Undrawable(Undrawable::Loops) => {
+            format!("no input can be drawn from {helper}, because it loops")
+        }
+        Fault::Undrawable(Undrawable::Unsatisfied(line)) => {
+            let rule: Option<String> =
+                line.map(|line| format!("; the rule at line {line} is too hard to meet"));
+            format!("no draw satisfies {helper}{}", rule.unwrap_or_default())
+        }
+    }
+}
+
+/// The first line of `trouble`, with a compiler's first error.
+pub(super) fn in_one_line(trouble: &Trouble) -> String {
+    let error: Option<String> = match &trouble.cause {
+        Cause::Broken(_, Fault::DoesNotCompile(said) | Fault::NotOnOurHeader(said)) => said
+            .lines()
+            .find_map(|line| Some(format!(" ({})", &line[line.find("error")?..]))),
+        _ => None,
+    };
+    visible(format!(
+        "{}{}",
+        first_line(&trouble.to_string()),
+        error.unwrap_or_default()
+    ))
 }

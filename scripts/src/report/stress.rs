@@ -1,25 +1,23 @@
-//! What `stress` says.
+//! What `stress` says. Its last line starts with the verdict.
 
 use std::path::Path;
 
 use anyhow::Result;
 
-use super::corpus::way_to_ignore;
-use super::coverage::{coverage, doubts};
 use super::evidence::explain_verdict;
-use super::survey::{length, survey};
-use super::text::{count, visible, visible_path};
-use super::usage::limit_notes;
-use super::{BOLD, Bar, error, note, result, styled};
-use crate::helpers::{Origin, Role};
-use crate::judge::{Jury, Reason, Verdict};
-use crate::stress::{Conclusion, Finding, Plan, Progress, Saved, Shrunk, Survey, Trial};
-use crate::workspace::{Case, Problem, Workspace};
+use super::hints::{self, Recheck};
+use super::text::{count, for_a_shell, length, visible, visible_path};
+use super::{BOLD, Bar, corpus, coverage, error, note, result, styled, warning};
+use crate::helpers::{Helper, Origin, Role};
+use crate::judge::trust::{Effect, Standing};
+use crate::judge::{Judge, Judgement, Reason, Source, Verdict};
+use crate::stress::{Conclusion, Coverage, Finding, Progress, Saved, Shrunk};
+use crate::workspace::{Case, Workspace};
 
 /// Says that a helper is needed, and where to start on it.
-pub(crate) fn needs(workspace: &Workspace, role: Role, starter: &Path) {
-    let path = workspace.relative(starter).display();
-    let opening = match role {
+pub fn needs(workspace: &Workspace, role: Role, starter: &Path) {
+    let path: String = visible_path(workspace.relative(starter));
+    let opening: &str = match role {
         Role::Reference | Role::Checker => "To check answers, it needs",
         _ => "It needs",
     };
@@ -29,7 +27,7 @@ pub(crate) fn needs(workspace: &Workspace, role: Role, starter: &Path) {
 }
 
 /// Says how to do without writing helpers.
-pub(crate) fn corpus_would_do() {
+pub fn corpus_would_do() {
     note(format_args!(
         "Or write nothing, and use {BOLD}testcase.ac's data{BOLD:#}, which has about 8,000 problems:\n  \
          clone github.com/testcase-ac/testcase-ac beside the workspace, and add\n  \
@@ -37,56 +35,23 @@ pub(crate) fn corpus_would_do() {
     ));
 }
 
+/// The last line of a search that could not start.
+pub fn not_started(verdict: Verdict, why: &str) {
+    result(format_args!("{}: {why}", styled(verdict, 0)));
+}
+
 /// Shows the SIZE that the search has reached, or the length that shrinking has to beat.
 pub fn progress(bar: &mut Bar, progress: Progress) {
-    let label = match (progress.smallest_bytes, progress.size) {
-        (None, 0) => "the corpus's inputs".to_owned(),
+    let label: String = match (progress.smallest_bytes, progress.size) {
+        (None, 0) => "inputs with no SIZE".to_owned(),
         (None, size) => format!("SIZE {size}"),
         (Some(bytes), _) => format!("failed; shrinking {bytes} bytes, and Ctrl-C keeps that"),
     };
     bar.set(progress.done, progress.total, &label);
 }
 
-/// Tells how a search ended, what it has and has not shown, and how to repeat it.
-pub(crate) fn concluded(jury: &Jury, conclusion: &Conclusion, done: &Survey) {
-    let (workspace, problem) = (jury.builder.workspace, &jury.problem);
-    match conclusion {
-        Conclusion::Passed => {
-            passes(done);
-            survey(problem, done);
-            coverage(jury, done);
-        }
-        Conclusion::Broken(trial, judgement) => {
-            let subject = trial.as_ref().map(Trial::to_string);
-            explain_verdict(
-                &subject.unwrap_or(format!("problem {}", problem.id)),
-                judgement,
-            );
-            result("");
-        }
-        Conclusion::Found(finding) => {
-            let (run, bytes) = done.failed_run;
-            let (runs, trial) = (done.planned_runs, visible(finding.trial.to_string()));
-            result(format_args!(
-                "Run {run} of {runs} failed, on {} from {trial}.",
-                length(bytes)
-            ));
-            explain_verdict(&finding.case.name, &finding.judgement);
-            limit_notes(problem, [&finding.judgement]);
-            match finding.shrunk {
-                Some(shrunk) => shrinking(finding, shrunk),
-                None => survey(problem, done),
-            }
-            evidence_used(jury, finding);
-            saved(workspace, problem, finding);
-        }
-    }
-    doubts(done, matches!(conclusion, Conclusion::Passed));
-    super::corpus::left_out(jury);
-}
-
 /// Says what became of the smallest failure so far, at an interrupt.
-pub(crate) fn interrupted(saved: Result<Case>) {
+pub fn interrupted(saved: Result<Case>) {
     match saved {
         Ok(case) => note(format_args!(
             "\nThe smallest failure so far is saved as {BOLD}{}{BOLD:#}",
@@ -96,125 +61,173 @@ pub(crate) fn interrupted(saved: Result<Case>) {
     }
 }
 
-fn passes(survey: &Survey) {
-    let [accepted, ran] = [Verdict::Accepted, Verdict::Ran].map(|verdict| styled(verdict, 0));
-    let inputs = |runs: usize| count(runs, "generated input");
-    result(match (survey.accepted.runs, survey.unchecked.runs) {
-        _ if !survey.has_new_inputs => format!(
-            "{}: no input could be judged, apart from your own cases",
-            styled(Verdict::HelperFailed, 0)
+/// Tells how a search ended, what it has and has not shown, and the command that would `repeat` it.
+pub fn concluded(judge: &Judge, conclusion: &Conclusion, done: &Coverage, repeat: &str) {
+    corpus::left_out(judge);
+    for it in done.yields.iter().filter(|it| it.is_unrepeatable) {
+        warning(format_args!(
+            "{} prints another input each time for one SEED, so a run cannot be repeated; seed it with its first argument",
+            visible(it.maker.to_string())
+        ));
+    }
+    let repeat = || result(format_args!("Repeat: {repeat}"));
+    match conclusion {
+        Conclusion::Passed(verdict) => {
+            coverage::doubts(done);
+            coverage::summary(judge, done, *verdict);
+            repeat();
+            coverage::last_line(judge, done, *verdict);
+        }
+        Conclusion::Unsettled(source, judgement) => {
+            let subject: String = source
+                .as_ref()
+                .map_or(format!("problem {}", judge.problem().id), Source::to_string);
+            explain_verdict(&subject, judgement);
+            result("");
+            let why: &str = unsettled(judge, source.as_ref(), judgement);
+            repeat();
+            result(format_args!(
+                "{} on {}: {why}",
+                styled(Verdict::Unsettled, 0),
+                visible(subject)
+            ));
+        }
+        Conclusion::Found(finding) => {
+            let last_line: String = found(judge, finding, done);
+            repeat();
+            result(last_line);
+        }
+    }
+}
+
+/// Says how to settle a FAIL, and returns its gist.
+fn unsettled(judge: &Judge, source: Option<&Source>, judgement: &Judgement) -> &'static str {
+    let Some(trouble) = judgement.trouble().filter(|it| it.effect == Effect::Show) else {
+        return "mend the helper or the case that is named above";
+    };
+    let file: String = for_a_shell(&judge.programs.place_of_unsettled());
+    let maker: Option<&Helper> = source.and_then(Source::call).map(|(maker, _)| maker);
+    let suspect: Option<&Helper> = trouble
+        .suspect()
+        .or(maker)
+        .filter(|it| it.origin == Origin::Corpus);
+    result(match suspect {
+        Some(it) => format!(
+            "Check {file} against the statement. If {} is at fault, {}.",
+            visible(it.file_name()),
+            corpus::way_to_ignore(judge, &it.file_name())
         ),
-        (0, runs) => format!("{ran} on {}", inputs(runs)),
-        (runs, 0) => format!("{accepted} on {}", inputs(runs)),
-        (runs, more) => format!("{accepted} on {}, and {ran} on {more} more", inputs(runs)),
+        None => format!("Check {file} against the statement."),
     });
+    "the helpers cannot settle whether the solution is wrong"
 }
 
-fn shrinking(finding: &Finding, shrunk: Shrunk) {
-    let is_at_limit = matches!(
-        finding.judgement.verdict,
-        Verdict::TimeLimit | Verdict::MemoryLimit
-    );
-    result(match shrunk {
-        Shrunk::Minimal(runs) if is_at_limit => {
-            format!(
-                "\nShrunk in {}, for as long as it stayed well past the limit.",
-                count(runs, "run")
-            )
-        }
-        Shrunk::Minimal(runs) => {
-            format!(
-                "\nShrunk in {}: no element can be removed, and no number lowered.",
-                count(runs, "run")
-            )
-        }
-        Shrunk::Unfinished => {
-            "\nShrinking reached its limit (30 s, or 10,000 steps under --runs); a smaller input may fail too.".to_owned()
-        }
-        Shrunk::Resampled => "\nIt is the shortest failure seen. Shrinking it takes a generator on testkit, or else\n\
-            a validator on testlib that reads it, with a reference that solves it."
-            .to_owned(),
-    });
-}
-
-/// Names the files behind the finding that the user did not write, and says how to reject it.
-fn evidence_used(jury: &Jury, finding: &Finding) {
+/// Explains a finding, and returns the last line.
+fn found(judge: &Judge, finding: &Finding, done: &Coverage) -> String {
+    let Finding {
+        source, judgement, ..
+    } = finding;
+    let (run, bytes) = done.failed_run;
+    let from: String = visible(source.to_string());
+    result(format_args!(
+        "Run {run} of {} failed, on {} from {from}.",
+        done.planned_runs,
+        length(bytes)
+    ));
+    let case: &Source = finding.saved.as_ref().map_or(source, |(case, _)| case);
+    explain_verdict(&case.to_string(), judgement);
+    hints::on_limits(judge.problem(), [judgement].into_iter());
+    hints::on_verdicts(judge, &[(case, judgement)], Recheck::Nothing);
+    match judgement.verdict == Verdict::TimeLimit && done.bands.len() > 1 {
+        true => coverage::table(done),
+        false => result(""),
+    }
     if !finding.is_clear {
         result("It is only just past the limit, so it may pass on another run.");
     }
-    let from_corpus = finding
+    finding
+        .shrunk
+        .iter()
+        .for_each(|&it| shrinking(it, judgement));
+    sources(judge, finding);
+
+    let verdict: String = styled(judgement.verdict, 0);
+    let saved: Option<(&Case, Saved)> = match &finding.saved {
+        Ok((source, saved)) => source.case().map(|case| (case, *saved)),
+        Err(cause) => {
+            error(cause);
+            None
+        }
+    };
+    let Some((case, saved)) = saved else {
+        return format!("{verdict} on {from}, which could not be saved");
+    };
+    let flag: &str = if let Reason::DebugPanic(..) = judgement.reason {
+        " --debug"
+    } else {
+        ""
+    };
+    let name: String = for_a_shell(Path::new(&case.name));
+    result(format_args!(
+        "Retest: baek test {} --case {name}{flag}",
+        judge.problem().id
+    ));
+    let file: String = visible_path(judge.programs.builder.workspace.relative(&case.input));
+    match saved {
+        Saved::Now => format!("{verdict}. Saved as {BOLD}{file}{BOLD:#}"),
+        Saved::Already => format!("{verdict}. It is your case {BOLD}{file}{BOLD:#}"),
+    }
+}
+
+fn shrinking(shrunk: Shrunk, judgement: &Judgement) {
+    result(match shrunk {
+        Shrunk::Minimal(runs) if judgement.is_over_limit() => {
+            format!("Shrunk in {}, for as long as it stayed well past the limit.", count(runs, "run"))
+        }
+        Shrunk::Minimal(runs) => {
+            format!("Shrunk in {}: no element can be removed, and no number lowered.", count(runs, "run"))
+        }
+        Shrunk::Unfinished => "Shrinking reached its limit; a smaller input may fail too.".to_owned(),
+        Shrunk::Resampled => {
+            "It is the shortest failure seen. To shrink it, use a generator on testkit, or a validator on testlib.".to_owned()
+        }
+    });
+}
+
+/// One line on the files behind the finding that the user did not write, and how to reject it.
+fn sources(judge: &Judge, finding: &Finding) {
+    let origin: Option<String> = match &finding.source {
+        Source::Corpus(case) => Some(case.name.clone()),
+        Source::Call(maker, _) if maker.origin == Origin::Corpus => Some(maker.file_name()),
+        _ => None,
+    };
+    let borrowed = finding
         .rests_on
         .iter()
         .filter(|it| it.origin == Origin::Corpus);
-    let source = finding.corpus_source();
-    let mut files = Vec::from_iter(
-        source
-            .clone()
-            .into_iter()
-            .chain(from_corpus.map(|it| it.file_name())),
-    );
+    let mut files: Vec<String> = origin
+        .into_iter()
+        .chain(borrowed.map(Helper::file_name))
+        .collect();
     files.dedup();
-    if let Some(entry) = jury.helpers.corpus.as_ref().filter(|_| !files.is_empty()) {
-        let folder = visible_path(jury.builder.workspace.relative(&entry.folder));
-        result(format_args!(
-            "This verdict relies on {} in {folder}.",
-            visible(files.join(", "))
-        ));
-    }
-    let has = |role: Role| finding.rests_on.iter().any(|it| it.role == role);
-    if finding.is_doubtful && has(Role::Validator) && !jury.has_working_reference() {
-        result("There is no reference, so only the validator has checked the input.");
-    }
-    let check = match finding.is_doubtful {
-        true => "Check that the input follows the problem's statement.",
-        false => "The corpus can be wrong.",
-    };
-    let is_drawn = matches!(&finding.trial, Trial::Call(maker, _) if maker.role == Role::Validator);
-    match source.or(files.pop()) {
-        Some(file) if is_drawn && file.starts_with("validator") => result(format_args!(
-            "{check} If the case is wrong,\n  delete the case, copy {file} into testcases/{}, and add the missing rule.",
-            jury.problem.id
-        )),
-        Some(file) => result(format_args!(
-            "{check} If the case is wrong,\n  delete the case, and {}.",
-            way_to_ignore(jury.builder.workspace, &jury.problem, &file)
-        )),
-        None if finding.is_doubtful => result(format_args!(
-            "{check} If it does not, delete the case, and tighten the validator."
-        )),
-        None => {}
-    }
-}
-
-fn saved(workspace: &Workspace, problem: &Problem, finding: &Finding) {
-    let bold = |file: &Path| format!("{BOLD}{}{BOLD:#}", visible_path(workspace.relative(file)));
-    result(match &finding.saved {
-        Saved::Whole => format!("Saved as {}", bold(&finding.case.input)),
-        Saved::AsCall(file) => format!("Saved as {}, which holds the generator's call", bold(file)),
-        Saved::Already => format!("It is your case {}", bold(&finding.case.input)),
+    let is_drawn: bool = finding.source.standing() == Standing::Drawn;
+    let id = judge.problem().id;
+    result(match (files.first(), finding.is_doubtful) {
+        (None, false) => return,
+        (None, true) => {
+            "If the input breaks the statement, delete the case, and tighten the validator."
+                .to_owned()
+        }
+        (Some(file), _) => format!(
+            "This relies on the corpus's {}. If the case is wrong, delete it, and {}.",
+            visible(files.join(", ")),
+            match is_drawn {
+                true => format!(
+                    "copy {} into testcases/{id} to add the missing rule",
+                    visible(file)
+                ),
+                false => corpus::way_to_ignore(judge, file),
+            }
+        ),
     });
-    let is_debug = matches!(finding.judgement.reason, Reason::DebugPanic(..));
-    let (name, flag) = (&finding.case.name, if is_debug { " --debug" } else { "" });
-    let name = if name.contains(' ') {
-        format!("{name:?}")
-    } else {
-        visible(name)
-    };
-    result(format_args!(
-        "Retest: baek test {} --case {name}{flag}",
-        problem.id
-    ));
-}
-
-/// Gives the command for the same inputs. With `is_exact`, the clock leaves none of them out.
-pub(crate) fn repeat(problem: &Problem, Plan { runs, seed }: Plan, is_exact: bool, flags: &str) {
-    let runs = if is_exact {
-        format!(" --runs {runs}")
-    } else {
-        String::new()
-    };
-    result(format_args!(
-        "Repeat: baek stress {} --seed {seed}{runs}{flags}",
-        problem.id
-    ));
 }

@@ -5,8 +5,9 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::text::{visible, visible_path};
-use super::{BOLD, note, result, warning};
+use super::{BOLD, note, result, styled, warning};
 use crate::build::{Builder, Submission};
+use crate::judge::Verdict;
 use crate::platform::desktop::Copied;
 use crate::workspace::{Edition, ProblemId, SetAside, Workspace};
 
@@ -80,10 +81,11 @@ pub fn forced() {
     warning("the solution did not pass, but --force was given");
 }
 
-/// Warns that there was nothing to test with.
-pub fn untested(id: ProblemId) {
-    warning(format_args!(
-        "problem {id} has no cases, so it was only compiled"
+/// The last line, where the file has passed and no case had an answer.
+pub fn unchecked(id: ProblemId) {
+    result(format_args!(
+        "{}: nothing checked an answer. To add a case that has one: baek case {id}",
+        styled(Verdict::Ran, 0)
     ));
 }
 

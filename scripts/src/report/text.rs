@@ -83,6 +83,29 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// `12 B`, `3.4 KB`, `5.6 MB`.
+pub fn length(bytes: u64) -> String {
+    match bytes {
+        ..1_000 => format!("{bytes} B"),
+        1_000..1_000_000 => format!("{:.1} KB", bytes as f64 / 1e3),
+        _ => format!("{:.1} MB", bytes as f64 / 1e6),
+    }
+}
+
+/// `path` as one word of a command that is typed in the current folder.
+pub fn for_a_shell(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    let path: String = visible_path(path.strip_prefix(here).unwrap_or(path));
+    let is_plain = |it: char| it.is_alphanumeric() || "/._-".contains(it);
+    if path.chars().all(is_plain) {
+        path
+    } else if cfg!(windows) {
+        format!("\"{path}\"")
+    } else {
+        format!("'{}'", path.replace('\'', r"'\''"))
+    }
+}
+
 fn fitting(characters: impl Iterator<Item = char>, columns: usize) -> impl Iterator<Item = char> {
     let mut used = 0;
     characters.take_while(move |character| {

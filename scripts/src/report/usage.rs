@@ -1,20 +1,12 @@
 //! The time and memory that a run took, against the problem's limits.
 
-use std::collections::BTreeSet;
 use std::time::Duration;
 
 use anstyle::Style;
 
-use super::hints::hint;
 use super::{RED, YELLOW};
-use crate::judge::{Judgement, Reason, RunError, Verdict};
 use crate::platform::Usage;
 use crate::workspace::{BOJ, Problem, Stated};
-
-const UNTOUCHED_MEMORY: &str = "BOJ counts memory that is never touched. The usual causes are a static array, \
-    `vec![0; N]`, `with_capacity`, a `Vec` that doubles as it grows, and a thread's `stack_size`";
-const ONLY_TOUCHED_MEMORY: &str =
-    "this system tells only the memory that was touched. BOJ counts all that is reserved";
 
 /// Time and memory, each in its colour.
 pub fn figures(problem: &Problem, usage: Usage) -> String {
@@ -73,35 +65,4 @@ pub fn over_memory(limit_bytes: u64, touched_bytes: Option<u64>) -> String {
         None => format!("it used more than {limit} MB"),
         Some(touched) => format!("it reserved more than {limit} MB, and touched only {touched} MB"),
     }
-}
-
-/// Says what a solver must know to read the time and the memory of `judgements`.
-pub fn limit_notes<'a>(problem: &Problem, judgements: impl IntoIterator<Item = &'a Judgement>) {
-    let assumed = |key: &str| {
-        let id = problem.id;
-        format!("the limit is assumed; set `{key}` in problems/{id}/Cargo.toml")
-    };
-    let mut notes = BTreeSet::new();
-    for judgement in judgements {
-        if let Reason::Ended(RunError::OverMemory {
-            touched_bytes: Some(_),
-            ..
-        }) = judgement.reason
-        {
-            notes.insert(UNTOUCHED_MEMORY.to_owned());
-        }
-        if judgement.usage.resident_bytes > 0 && judgement.usage.reserved_bytes.is_none() {
-            notes.insert(ONLY_TOUCHED_MEMORY.to_owned());
-        }
-        notes.extend(match judgement.verdict {
-            Verdict::TimeLimit if problem.stated.time_ms.is_assumed() => {
-                Some(assumed("time-limit-ms"))
-            }
-            Verdict::MemoryLimit if problem.stated.memory_mb.is_assumed() => {
-                Some(assumed("memory-limit-mb"))
-            }
-            _ => None,
-        });
-    }
-    notes.into_iter().for_each(hint);
 }

@@ -6,13 +6,14 @@ use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
 use super::evidence::explain_verdict;
+use super::hints::on_limits;
 use super::labels::column_width;
 use super::pane::{self, Rank, ranked};
 use super::reasons::reason_in_words;
 use super::text::{count, cut_end, pad, screen_width, visible};
-use super::usage::{figures, limit_notes, memory_limit, milliseconds, time_limit};
+use super::usage::{figures, memory_limit, milliseconds, time_limit};
 use super::{BOLD, DIM, RED, debug_flag, note, result, styled};
-use crate::judge::{Judgement, Results, Verdict};
+use crate::judge::{Judgement, Results, Source, Verdict};
 use crate::platform::Usage;
 use crate::workspace::{Problem, ProblemId, Profile};
 
@@ -50,7 +51,11 @@ pub fn results(problem: &Problem, tested: &Results, profile: Profile, layout: La
         ranked(rank, || table(problem, tested));
         explanations(problem, tested, profile);
     }
-    limit_notes(problem, tested.cases.iter().map(|(_, judgement)| judgement));
+    let is_borrowed = |(source, _): &(Source, Judgement)| source.case().is_none();
+    if verdict != Verdict::CompileError && tested.cases.iter().any(is_borrowed) {
+        note("No case has an answer, so a few small inputs from the corpus were judged.");
+    }
+    on_limits(problem, tested.cases.iter().map(|(_, judgement)| judgement));
 }
 
 fn table(problem: &Problem, tested: &Results) {
@@ -71,7 +76,7 @@ fn table(problem: &Problem, tested: &Results) {
     let names: Vec<String> = tested
         .cases
         .iter()
-        .map(|(case, _)| visible(&case.name))
+        .map(|(case, _)| visible(case.to_string()))
         .collect();
     let widest = names.iter().map(|name| name.width()).max().unwrap_or(0);
     let columns = widest.min(screen_width().saturating_sub(21 + verdict_columns).max(8));
@@ -103,7 +108,7 @@ fn by_verdict(problem: &Problem, tested: &Results, verdict_columns: usize) {
     let mut groups: BTreeMap<_, (Vec<String>, Usage)> = BTreeMap::new();
     for (case, Judgement { verdict, usage, .. }) in &tested.cases {
         let (names, peak) = groups.entry((verdict.is_pass(), *verdict)).or_default();
-        names.push(visible(&case.name));
+        names.push(visible(case.to_string()));
         *peak = peak.max(*usage);
     }
     let total = tested.cases.len().to_string();
@@ -157,15 +162,18 @@ fn explanations(problem: &Problem, tested: &Results, profile: Profile) {
         .collect();
     // A helper that is broken breaks in the same way on every case.
     to_explain.dedup_by(|(_, one), (_, other)| {
-        one.verdict == Verdict::HelperFailed && reason_in_words(one) == reason_in_words(other)
+        one.verdict == Verdict::Unsettled && reason_in_words(one) == reason_in_words(other)
     });
     for (index, (case, judgement)) in to_explain.iter().take(EXPLAINED_CASES).enumerate() {
         match index {
-            0 => explain_verdict(&case.name, judgement),
-            _ => ranked(Rank::More, || explain_verdict(&case.name, judgement)),
+            0 => explain_verdict(&case.to_string(), judgement),
+            _ => ranked(Rank::More, || explain_verdict(&case.to_string(), judgement)),
         }
     }
-    if let Some((case, _)) = to_explain.get(EXPLAINED_CASES) {
+    if let Some(case) = to_explain
+        .get(EXPLAINED_CASES)
+        .and_then(|(it, _)| it.case())
+    {
         let (more, id) = (to_explain.len() - EXPLAINED_CASES, problem.id);
         let next = format!(
             "baek test {id} --case {:?}{}",
@@ -197,7 +205,7 @@ fn json(id: ProblemId, tested: &Results) {
         result(serde_json::to_string(&row).expect("a row is only text and numbers"));
     };
     for (case, judgement) in &tested.cases {
-        print(Some(&case.name), judgement.verdict, judgement.usage);
+        print(Some(&case.to_string()), judgement.verdict, judgement.usage);
     }
     if tested.cases.is_empty() && tested.verdict() == Verdict::CompileError {
         print(None, Verdict::CompileError, Usage::default());
@@ -205,7 +213,7 @@ fn json(id: ProblemId, tested: &Results) {
     if let Some((_, broken)) = tested
         .cases
         .iter()
-        .find(|(_, judgement)| judgement.verdict == Verdict::HelperFailed)
+        .find(|(_, judgement)| judgement.verdict == Verdict::Unsettled)
     {
         reason_in_words(broken).lines().map(visible).for_each(note);
     }
@@ -218,7 +226,7 @@ pub fn ended(problem: &Problem, judgement: &Judgement) {
         figures(problem, judgement.usage),
     );
     note(format!("{verdict}{figures}  {}", reason_in_words(judgement)).trim_end());
-    limit_notes(problem, [judgement]);
+    on_limits(problem, [judgement].into_iter());
 }
 
 /// How many problems ended in which way.

@@ -75,8 +75,8 @@ impl Scratch {
         self.ensure_room_for(LEAST_ROOM_BYTES)
     }
 
-    /// [`Self::ensure_room`] and the removal, with one try of the disk for both.
-    pub(crate) fn close(mut self) -> Result<()> {
+    /// [`Self::ensure_room`], once no program writes here any more. The removal then needs no try.
+    pub(crate) fn confirm_room(&mut self) -> Result<()> {
         self.ensure_room()?;
         self.is_closed = true;
         Ok(())

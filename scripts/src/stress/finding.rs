@@ -1,182 +1,212 @@
 //! Turns a failure into a finding: shrinks it, gives it an answer, and saves it as a case.
 
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
 use anyhow::Result;
 
 use super::reduce::{self, Shrunk};
-use super::save::CaseFiles;
-use super::{Failure, Progress, Request, Trial};
+use super::{Progress, Request};
 use crate::cache::digest;
-use crate::helpers::{Helper, Origin, Role};
-use crate::judge::{Broken, Judge, Judgement, Jury, Reason, Verdict};
+use crate::helpers::{Helper, Role};
+use crate::judge::trust::Standing;
+use crate::judge::{Answer, Input, Judge, Judgement, Reason, Source, Verdict};
 use crate::run::InterruptHook;
-use crate::workspace::{Call, Case};
+use crate::workspace::{Case, Name, NewCase, Recipe};
 
 /// A larger input that is too slow or takes too much memory is saved as its generator's call. It
 /// is not shrunk, since its size is its point.
 const LARGEST_STORED_BYTES: u64 = 64 << 10;
 /// A generator that takes its seed from the clock repeats itself for this long.
 const CLOCK_TICK: Duration = Duration::from_secs(1);
+const NAME: Name = Name::Numbered("stress");
+
+/// An input that breaks the solution.
+#[derive(Debug)]
+pub(super) struct Failure {
+    /// Where it came from, before any shrinking.
+    pub source: Source,
+    pub input: Input,
+    pub judgement: Judgement,
+    /// Whether it is well past any limit, so that it fails every time.
+    pub is_clear: bool,
+}
+
+/// The best failure so far. From the moment that it is found, an interrupt saves it.
+pub(super) struct Found {
+    // It goes first, since the files of the failure are about to go.
+    hook: InterruptHook,
+    pub failure: Failure,
+    folder: PathBuf,
+    on_interrupt: fn(Result<Case>),
+}
 
 /// The smallest input that was seen to break the solution.
 #[derive(Debug)]
 pub struct Finding {
     /// Where it came from, before any shrinking.
-    pub trial: Trial,
+    pub source: Source,
     pub judgement: Judgement,
-    /// Whether it is well past any limit, so that it fails every time.
     pub is_clear: bool,
     pub shrunk: Option<Shrunk>,
-    pub case: Case,
-    pub saved: Saved,
+    /// The case that it now is, unless it could not be written.
+    pub saved: Result<(Source, Saved)>,
     /// Whether its input may lie outside the statement, through no mistake of the user's.
     pub is_doubtful: bool,
     /// The helpers that the verdict rests on, besides the source of the input.
     pub rests_on: Vec<Helper>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Saved {
-    Whole,
-    /// As this `NAME.gen`.
-    AsCall(PathBuf),
-    /// It is one of the user's cases, and no smaller input was found.
+    Now,
+    /// It was one of the user's cases, and no smaller input was found.
     Already,
 }
 
-/// `None` if the failure is an overflow that leaves the answer right.
+impl Failure {
+    /// Only an answer that has blamed the solution is confirmed already.
+    fn confirmed_answer(&self) -> Option<&Path> {
+        let answer: Option<&Answer> = self.judgement.answer.as_ref();
+        answer.filter(|_| self.judgement.rests_on_answer())?.file()
+    }
+}
+
+impl Found {
+    pub fn new(judge: &Judge, request: Request, failure: Failure) -> Self {
+        let mut found = Self {
+            hook: InterruptHook::default(),
+            folder: judge.problem().cases_dir.clone(),
+            on_interrupt: request.on_interrupt,
+            failure,
+        };
+        found.arm();
+        found
+    }
+
+    pub fn replace(&mut self, failure: Failure) {
+        // The files of the last one stay until the hook has the new one's.
+        let _last: Failure = std::mem::replace(&mut self.failure, failure);
+        self.arm();
+    }
+
+    fn arm(&mut self) {
+        let stored: Option<Case> = self.failure.input.source.case().cloned();
+        let input: PathBuf = self.failure.input.file.clone();
+        let expected: Option<PathBuf> = self.failure.confirmed_answer().map(PathBuf::from);
+        let folder: PathBuf = self.folder.clone();
+        let tell: fn(Result<Case>) = self.on_interrupt;
+        let save = move || save(&folder, &input, expected.as_deref());
+        self.hook.set(move || tell(stored.map_or_else(save, Ok)));
+    }
+}
+
+fn save(folder: &Path, input: &Path, expected: Option<&Path>) -> Result<Case> {
+    let case = NewCase {
+        input: fs::read(input)?,
+        expected: expected.map(fs::read).transpose()?,
+        is_recipe: false,
+    };
+    case.save(folder, NAME)
+}
+
+/// `None` if the failure is an overflow that leaves the answer right. No error costs the failure.
 pub(super) fn conclude(
     judge: &Judge,
     request: Request,
-    generators: &[&Helper],
-    mut failure: Failure,
+    mut found: Found,
     progress: &mut dyn FnMut(Progress),
-) -> Result<Option<Finding>> {
-    let (jury, first_digest) = (judge.jury, digest::of_file(&failure.input.file)?);
-    let is_over_limit = matches!(
-        failure.judgement.verdict,
-        Verdict::TimeLimit | Verdict::MemoryLimit
-    );
-    let is_large = is_over_limit && failure.input.bytes > LARGEST_STORED_BYTES;
-    let was_doubtful = failure.input.is_doubtful();
+) -> Option<Finding> {
+    let first: &Failure = &found.failure;
+    let first_digest: Option<String> = digest::of_file(&first.input.file).ok();
+    let is_large: bool =
+        first.judgement.is_over_limit() && first.input.bytes > LARGEST_STORED_BYTES;
+    let was_shrunk: bool = first.source.case().is_some_and(Case::is_from_stress);
+    let shrunk: Option<Shrunk> = (first.is_clear && !is_large && !was_shrunk)
+        .then(|| reduce::reduce(judge, request, &mut found, progress));
 
-    let (mut hook, mut shrunk) = (InterruptHook::default(), None);
-    if !is_large && failure.is_clear {
-        let mut keep = |failure: &Failure| {
-            let (files, problem) = (files_of(failure), jury.problem.clone());
-            hook.set(move || (request.on_interrupt)(files.save(&problem)));
-        };
-        let how;
-        (failure, how) = reduce::reduce(judge, request, generators, failure, &mut keep, progress);
-        shrunk = Some(how);
-    }
-    let mut files = files_of(&failure);
-    files.recipe = repeatable_call(jury, &failure, is_large.then_some(&first_digest));
-    if files.recipe.is_none() && files.expected.is_none() && !is_large {
-        failure.input.ask_everyone();
-        files.expected = confirmed_answer(jury, &failure)?;
+    let failure: &mut Failure = &mut found.failure;
+    let digest: Option<String> = digest::of_file(&failure.input.file).ok();
+    let is_stored: bool = failure.source.case().is_some() && digest == first_digest;
+    let mut expected: Option<PathBuf> = failure.confirmed_answer().map(PathBuf::from);
+    if expected.is_none() && !is_large && !is_stored {
+        // The solution fails whatever the answer is, so a helper that breaks costs only the answer.
+        failure.input.skipped.clear();
+        expected = judge
+            .confirm(&failure.input)
+            .ok()
+            .and_then(|it| it.file().map(PathBuf::from));
     }
     // Shrinking may have brought an overflow within a reference's reach.
-    if let (Reason::DebugPanic(panic, _), Some(_)) = (&failure.judgement.reason, &files.expected) {
-        let judgement = judge.examine(&failure.input, false)?;
-        if judgement.verdict == Verdict::Accepted {
-            judge.allow_panic(panic.place.clone());
-            return Ok(None);
-        } else if judgement.blames_solution() {
-            failure.judgement = judgement;
+    if let (Reason::DebugPanic(panic, _), Some(_)) = (&failure.judgement.reason, &expected) {
+        match judge.examine(&failure.input, false) {
+            Ok(again) if again.verdict == Verdict::Accepted => {
+                judge.allow_panic(panic.place.clone());
+                return None;
+            }
+            Ok(again) if again.blames_solution() => failure.judgement = again,
+            _ => {}
         }
     }
 
-    let (mut case, mut saved) = match &failure.trial {
-        Trial::Stored(case) if digest::of_file(&failure.input.file)? == first_digest => {
-            (case.clone(), Saved::Already)
-        }
-        _ => (files.save(&jury.problem)?, Saved::Whole),
+    let input: &Input = &failure.input;
+    let saved: Result<(Source, Saved)> = if is_stored {
+        Ok((failure.source.clone(), Saved::Already))
+    } else if is_large && let Some(recipe) = recipe_of(judge, input, digest) {
+        save_recipe(judge, input, recipe).map(|source| (source, Saved::Now))
+    } else {
+        let case: Result<Case> = save(&found.folder, &input.file, expected.as_deref());
+        case.map(|case| (Source::Stored(case), Saved::Now))
     };
-    // The files are about to go.
-    drop(hook);
-    if files.recipe.is_some() {
-        saved = Saved::AsCall(case.input);
-        case.input = jury.place_of_generated(&case.name);
-        failure.input.keep_at(&case.input)?;
-    }
-    Ok(Some(Finding {
-        is_doubtful: was_doubtful || failure.input.is_doubtful(),
-        rests_on: rests_on(jury, &failure)?,
-        trial: failure.trial,
-        judgement: failure.judgement,
+    let standings = [&failure.source, &input.source].map(Source::standing);
+    Some(Finding {
+        is_doubtful: standings != [Standing::Own; 2] && !is_stored,
+        rests_on: rests_on(judge, &failure.judgement),
+        source: failure.source.clone(),
+        judgement: failure.judgement.clone(),
         is_clear: failure.is_clear,
         shrunk,
-        case,
         saved,
-    }))
+    })
 }
 
-/// Only an answer that has blamed the solution is confirmed already.
-fn files_of(
-    Failure {
-        input, judgement, ..
-    }: &Failure,
-) -> CaseFiles {
-    let answer = input.known_answer().filter(|_| judgement.rests_on_answer());
-    CaseFiles {
-        input: input.file.clone(),
-        expected: answer.and_then(|it| it.file().map(PathBuf::from)),
-        recipe: None,
-    }
-}
-
-/// The solution fails whatever the answer is, so a helper that breaks here costs only the answer.
-fn confirmed_answer(jury: &Jury, failure: &Failure) -> Result<Option<PathBuf>> {
-    let answer = Broken::separate(jury.confirm(&failure.input))?;
-    Ok(answer.ok().and_then(|it| it.file().map(PathBuf::from)))
-}
-
-/// The call that made the failing input, if it gives the input with that `digest` again.
-fn repeatable_call(jury: &Jury, failure: &Failure, digest: Option<&String>) -> Option<Call> {
-    let (digest, (maker, call)) = digest.zip(failure.input.maker())?;
-    if maker.role != Role::Validator && !jury.uses_testkit(maker).ok()? {
-        let age = failure
-            .input
+/// The call that made `input`, if it gives the input with that `digest` again.
+fn recipe_of(judge: &Judge, input: &Input, digest: Option<String>) -> Option<Recipe> {
+    let (maker, call) = input.source.call()?;
+    if maker.role != Role::Validator && !judge.programs.uses_testkit(maker).ok()? {
+        let age = input
             .file
             .metadata()
-            .ok()?
-            .modified()
+            .and_then(|it| it.modified())
             .ok()?
             .elapsed();
         thread::sleep(CLOCK_TICK.saturating_sub(age.unwrap_or_default()));
     }
-    let again = digest::of_file(&jury.generate(maker, call).ok()?.file).ok()?;
-    (again == *digest).then(|| call.clone())
+    let again: Input = judge.programs.make(&input.source).ok()?;
+    (digest::of_file(&again.file).ok()? == *digest.as_ref()?).then(|| Recipe {
+        call: call.clone(),
+        pin: digest,
+    })
 }
 
-fn rests_on(
-    jury: &Jury,
-    Failure {
-        input, judgement, ..
-    }: &Failure,
-) -> Result<Vec<Helper>> {
-    let answer = input.known_answer();
-    let reference = answer.as_ref().and_then(|answer| answer.reference());
-    let checker = jury.checker().filter(|_| judgement.rests_on_answer());
-    let all = jury
-        .validator()?
-        .into_iter()
-        .chain(reference)
-        .chain(checker);
-    Ok(all.cloned().collect())
+fn save_recipe(judge: &Judge, input: &Input, recipe: Recipe) -> Result<Source> {
+    let new = NewCase {
+        input: recipe.to_string().into_bytes(),
+        expected: None,
+        is_recipe: true,
+    };
+    let case: Case = new.save(&judge.problem().cases_dir, NAME)?;
+    // With no room for this copy, the generator makes it again.
+    let _ = input.keep_at(&judge.programs.place_of_generated(&case.name));
+    Ok(Source::Recipe(case, recipe))
 }
 
-impl Finding {
-    /// The name of the corpus's file that its input came from.
-    pub fn corpus_source(&self) -> Option<String> {
-        match &self.trial {
-            Trial::Fixed(case) => Some(case.name.clone()),
-            Trial::Call(maker, _) if maker.origin == Origin::Corpus => Some(maker.file_name()),
-            _ => None,
-        }
-    }
+fn rests_on(judge: &Judge, judgement: &Judgement) -> Vec<Helper> {
+    let reference: Option<&Helper> = judgement.answer.as_ref().and_then(Answer::reference);
+    let checker: Option<&Helper> = judge.programs.helpers.first(Role::Checker);
+    let checker: Option<&Helper> = checker.filter(|_| judgement.rests_on_answer());
+    let all = [judge.validator().ok().flatten(), reference, checker];
+    all.into_iter().flatten().cloned().collect()
 }

@@ -1,32 +1,28 @@
 //! Looks for an input that breaks a solution, from tiny ones to the largest, and shrinks it.
 
 mod budget;
+mod coverage;
 mod finding;
-mod reach;
 mod reduce;
-mod save;
 mod schedule;
 mod search;
 mod shrink;
-mod sources;
+mod stage;
 mod starters;
-mod survey;
-mod timings;
+mod too_weak;
 
 use anyhow::Result;
 
-use crate::judge::{Broken, Input, Judge, Judgement, Jury, Program};
+use crate::judge::{Error, Judge, Judgement, Source, Tried, Verdict};
 use crate::workspace::Case;
-use search::{Search, Stop};
-use sources::{Sources, Stage};
+use search::Search;
+use stage::{Sources, Stage};
 
+pub use coverage::{Band, Coverage, Nearness, Tally};
 pub use finding::{Finding, Saved};
 pub use reduce::Shrunk;
 pub use schedule::Plan;
-pub use sources::Trial;
 pub use starters::{missing_helpers, offer_starter};
-pub use survey::{Skipped, Survey, Tally};
-pub use timings::Band;
 
 /// Where inputs are both generated and drawn from the validator, the generators get this share of
 /// the runs and of the time.
@@ -60,121 +56,86 @@ pub struct Progress {
 /// How a search ended.
 #[derive(Debug)]
 pub enum Conclusion {
-    /// No input broke the solution.
-    Passed,
-    /// A helper broke: on this input, or else before the first.
-    Broken(Option<Trial>, Box<Judgement>),
-    /// An input broke the solution, and is now a case.
+    /// No input broke the solution, and that is worth this verdict.
+    Passed(Verdict),
+    /// FAIL: on this input, or else before the first.
+    Unsettled(Option<Source>, Box<Judgement>),
+    /// An input broke the solution.
     Found(Box<Finding>),
 }
 
-/// An input that breaks the solution.
-#[derive(Debug)]
-struct Failure {
-    /// Where it came from, before any shrinking.
-    trial: Trial,
-    input: Input,
-    judgement: Judgement,
-    /// Whether it is well past any limit, so that it fails every time.
-    is_clear: bool,
+impl Conclusion {
+    pub fn verdict(&self) -> Verdict {
+        match self {
+            Self::Passed(verdict) => *verdict,
+            Self::Unsettled(..) => Verdict::Unsettled,
+            Self::Found(finding) => finding.judgement.verdict,
+        }
+    }
 }
 
 /// Builds the solution and the helpers that a search starts with, side by side.
-pub fn prepare(jury: &Jury, request: Request) -> Result<()> {
-    Sources::of(jury, request.only_generator).map(|sources| sources.prepare(jury))
+pub fn prepare(judge: &Judge, request: Request) -> Result<()> {
+    Sources::of(&judge.programs, request.only_generator).map(|it| it.prepare(&judge.programs))
 }
 
-/// Tries `solution` on every source of inputs, and saves the smallest that it fails as a case.
+/// Tries the solution on every source of inputs, and saves the smallest that it fails as a case.
 pub fn stress(
-    jury: &Jury,
-    solution: &Program,
-    request: Request,
-    mut progress: impl FnMut(Progress),
-) -> Result<(Conclusion, Survey)> {
-    let mut work = || {
-        let judge = Judge::new(jury, solution)?;
-        loop {
-            if let Some(done) = search_and_shrink(&judge, request, &mut progress)? {
-                return Ok(done);
-            }
-        }
-    };
-    let failed = |broken: Broken| {
-        (
-            Conclusion::Broken(None, Box::new(broken.into())),
-            Survey::default(),
-        )
-    };
-    Ok(Broken::separate(work())?.unwrap_or_else(failed))
-}
-
-/// `None` if what was found proves to be an overflow on purpose, which the next search passes over.
-fn search_and_shrink(
     judge: &Judge,
     request: Request,
-    progress: &mut dyn FnMut(Progress),
-) -> Result<Option<(Conclusion, Survey)>> {
-    let (jury, Plan { runs, seed }) = (judge.jury, request.plan);
-    let mut sources = Sources::of(jury, request.only_generator)?;
-    jury.try_helpers()?;
-    sources.validator = sources.validator.and(jury.validator()?);
-    let share = match (sources.generators.is_empty(), sources.validator) {
+    mut progress: impl FnMut(Progress),
+) -> Result<(Conclusion, Coverage)> {
+    loop {
+        let mut search = Search::new(judge, request, &mut progress);
+        let searched = Error::split(try_every_source(&mut search));
+        let Search {
+            mut coverage,
+            found,
+            unsettled,
+            ..
+        } = search;
+        coverage.check_repeats(&judge.programs);
+        // Whatever else went wrong, it only kept a shorter failure from being found.
+        let conclusion: Conclusion = match found {
+            Some(found) => match finding::conclude(judge, request, found, &mut progress) {
+                Some(finding) => Conclusion::Found(Box::new(finding)),
+                // It was an overflow on purpose, which the next search passes over.
+                None => continue,
+            },
+            None => match (searched?, unsettled) {
+                (Err(trouble), _) => Conclusion::Unsettled(None, Box::new(trouble.into())),
+                (_, Some((source, it))) => Conclusion::Unsettled(Some(source), Box::new(it)),
+                (_, None) => Conclusion::Passed(coverage.verdict(judge)),
+            },
+        };
+        return Ok((conclusion, coverage));
+    }
+}
+
+fn try_every_source(search: &mut Search) -> Tried<()> {
+    let judge: &Judge = search.judge;
+    let Plan { runs, seed } = search.request.plan;
+    let sources: Sources = Sources::of(&judge.programs, search.request.only_generator)?;
+    judge.get_ready()?;
+    judge.try_helpers()?;
+    let validator = sources.validator.and(judge.validator()?);
+    let share: f64 = match (sources.generators.is_empty(), validator) {
         (true, _) => 0.0,
         (false, Some(_)) => GENERATORS_SHARE,
         (false, None) => 1.0,
     };
-    let generated_runs = (runs as f64 * share).ceil() as usize;
-    let generated = Stage::new(
-        jury,
-        &sources.generators,
-        Plan {
-            runs: generated_runs,
-            seed,
-        },
-    )?;
-    let drawn_runs = sources.validator.map_or(0, |_| runs - generated.runs);
-    let mut search = Search {
-        judge,
-        survey: Survey::default(),
-        best: None,
-        progress,
-    };
-    search.survey.has_counts = generated.has_counts;
-    search.survey.planned_runs = sources.fixed.len() + generated.runs + drawn_runs;
+    let plan = |runs: usize| Plan { runs, seed };
+    let generated_runs: usize = (runs as f64 * share).ceil() as usize;
+    let generated: Stage = Stage::new(judge, &sources.generators, plan(generated_runs))?;
+    let drawn_runs: usize = validator.map_or(0, |_| runs - generated.runs);
+    search.coverage.planned_runs = sources.fixed.len() + generated.runs + drawn_runs;
 
-    let timed = |share: f64| request.is_timed.then_some(share);
-    let mut stop = search.try_fixed(&sources.fixed)?;
-    if stop.is_none() {
-        stop = search.try_stage(&generated, timed(share))?;
+    if search.try_fixed(&sources.fixed)?.is_continue()
+        && search.try_stage(&generated, share)?.is_continue()
+        && drawn_runs > 0
+    {
+        let drawn: Stage = Stage::new(judge, validator.as_slice(), plan(drawn_runs))?;
+        let _ = search.try_stage(&drawn, 1.0 - share / 2.0)?;
     }
-    if stop.is_none() && drawn_runs > 0 {
-        let drawn = Stage::new(
-            jury,
-            sources.validator.as_slice(),
-            Plan {
-                runs: drawn_runs,
-                seed,
-            },
-        )?;
-        stop = search.try_stage(&drawn, timed(1.0 - share / 2.0))?;
-    }
-
-    let Search {
-        mut survey,
-        best,
-        progress,
-        ..
-    } = search;
-    survey.check_repeats(jury);
-    let conclusion = match (stop, best) {
-        (Some(Stop::Broken(trial, judgement)), _) => Conclusion::Broken(Some(trial), judgement),
-        (_, None) => Conclusion::Passed,
-        (_, Some(failure)) => {
-            match finding::conclude(judge, request, &generated.makers(), failure, progress)? {
-                Some(finding) => Conclusion::Found(Box::new(finding)),
-                None => return Ok(None),
-            }
-        }
-    };
-    Ok(Some((conclusion, survey)))
+    Ok(())
 }

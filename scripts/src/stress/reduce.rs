@@ -9,12 +9,14 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::budget::Budget;
+use super::finding::{Failure, Found};
 use super::schedule::Plan;
 use super::shrink::{self, EdgeSites, Played, Subject, Tape, TiedSizes};
-use super::{Failure, Progress, Request, Trial};
+use super::{Progress, Request};
 use crate::cache::digest;
 use crate::helpers::{Helper, Role};
-use crate::judge::{Input, Judge, Judgement, Reason, RunError, Verdict};
+use crate::judge::trust::Standing;
+use crate::judge::{Answer, Input, Judge, Judgement, Programs, RunError, Source, Verdict};
 use crate::parallel;
 
 /// How many more inputs the generators that keep no tape are asked for.
@@ -46,14 +48,10 @@ struct Symptom {
 
 impl Symptom {
     fn of(judgement: &Judgement) -> Self {
+        let is_crash: bool = judgement.verdict == Verdict::RuntimeError;
         Self {
             verdict: judgement.verdict,
-            crash: match &judgement.reason {
-                Reason::Ended(error) if judgement.verdict == Verdict::RuntimeError => {
-                    Some(discriminant(error))
-                }
-                _ => None,
-            },
+            crash: judgement.run_error().filter(|_| is_crash).map(discriminant),
             panic_place: judgement.panic().and_then(|panic| panic.place.clone()),
         }
     }
@@ -70,55 +68,31 @@ struct SameFailure<'a> {
 
 impl SameFailure<'_> {
     /// Whatever else goes wrong is passed over, since nothing may cost us the failure that we have.
-    fn failure_on(&self, trial: &Trial, mut input: Input) -> Option<Failure> {
-        input.skipped = match self.needs_answer || input.is_doubtful() {
+    fn failure_on(&self, source: &Source, mut input: Input) -> Option<Failure> {
+        let references = self.judge.programs.helpers.of(Role::Reference);
+        input.skipped = match self.needs_answer || input.source.standing() != Standing::Own {
             true => self.too_weak.clone(),
-            false => self
-                .judge
-                .jury
-                .helpers
-                .of(Role::Reference)
-                .cloned()
-                .collect(),
+            false => references.cloned().collect(),
         };
         let is_same = |judgement: &Judgement| Symptom::of(judgement) == self.symptom;
-        let judgement = self.judge.look(&input, false).ok().filter(is_same)?;
-        let judgement = self.judge.settle(&input, judgement).ok().filter(is_same)?;
-        self.judge
-            .is_clear(&input, &judgement)
-            .ok()?
-            .then(|| Failure {
-                trial: trial.clone(),
-                is_clear: true,
-                input,
-                judgement,
-            })
-    }
-}
-
-/// The smallest failure so far, and who is told of it.
-struct Smallest<'a> {
-    failure: Failure,
-    keep: &'a mut dyn FnMut(&Failure),
-    progress: &'a mut dyn FnMut(Progress),
-    budget: &'a Budget,
-}
-
-impl Smallest<'_> {
-    fn replace(&mut self, failure: Failure) {
-        // The files of the last one stay until the new one's have been handed over.
-        (self.keep)(&failure);
-        self.failure = failure;
-    }
-
-    fn report(&mut self, done: usize, total: usize) {
-        (self.progress)(Progress {
-            done,
-            total,
-            size: self.failure.trial.size().unwrap_or(0),
-            smallest_bytes: Some(self.failure.input.bytes),
+        let judgement: Judgement = self.judge.look(&input, false).ok().filter(is_same)?;
+        let judgement: Judgement = self.judge.settle(&input, judgement).ok().filter(is_same)?;
+        let is_clear: bool = self.judge.is_clear(&input, &judgement).ok()?;
+        is_clear.then(|| Failure {
+            source: source.clone(),
+            is_clear,
+            input,
+            judgement,
         })
     }
+}
+
+/// The smallest failure so far, and the search for a smaller one.
+struct Reducer<'a> {
+    same: &'a SameFailure<'a>,
+    found: &'a mut Found,
+    progress: &'a mut dyn FnMut(Progress),
+    budget: &'a Budget,
 }
 
 /// What a tape gives: the tape that was recorded meanwhile, and the input if it is legal.
@@ -126,178 +100,171 @@ type Player<'a> = dyn Fn(&Tape) -> Option<(Tape, Option<Input>)> + 'a;
 
 /// The real programs, as the shrinker sees them.
 struct Replay<'a, 'b> {
-    smallest: &'a mut Smallest<'b>,
-    same_failure: &'a SameFailure<'a>,
+    reducer: &'a mut Reducer<'b>,
     player: &'a Player<'a>,
     last: Option<Input>,
 }
 
 impl Subject for Replay<'_, '_> {
     fn play(&mut self, tape: &Tape) -> Option<Played> {
-        let (spent, most) = self.smallest.budget.spent();
-        self.smallest.report(spent, most);
+        let (spent, most) = self.reducer.budget.spent();
+        self.reducer.report(spent, most);
         let (tape, input) = (self.player)(tape)?;
-        let digest = input.as_ref().and_then(|it| digest::of_file(&it.file).ok());
+        let digest: Option<String> = input.as_ref().and_then(|it| digest::of_file(&it.file).ok());
         self.last = input;
         Some(Played { tape, digest })
     }
 
     fn still_fails(&mut self) -> bool {
-        let trial = &self.smallest.failure.trial;
-        let failure =
-            (self.last.take()).and_then(|input| self.same_failure.failure_on(trial, input));
-        failure
-            .map(|failure| self.smallest.replace(failure))
-            .is_some()
+        let Reducer { same, found, .. } = self.reducer;
+        let failure = (self.last.take()).and_then(|it| same.failure_on(&found.failure.source, it));
+        failure.map(|failure| found.replace(failure)).is_some()
     }
 }
 
-/// Shrinks `first`, and shows `keep` each failure that is the smallest so far.
+/// Replaces what is `found` with ever smaller failures.
 pub(super) fn reduce(
     judge: &Judge,
     request: Request,
-    generators: &[&Helper],
-    first: Failure,
-    keep: &mut dyn FnMut(&Failure),
+    found: &mut Found,
     progress: &mut dyn FnMut(Progress),
-) -> (Failure, Shrunk) {
-    let has_answer = first
-        .input
-        .known_answer()
-        .is_some_and(|it| it.reference().is_some());
-    let mut too_weak = first.input.skipped.clone();
-    too_weak.extend(
-        first
-            .input
-            .refusals()
-            .iter()
-            .filter_map(|it| it.reference().cloned()),
-    );
-    too_weak.retain(|_| has_answer);
-    let same_failure = SameFailure {
+) -> Shrunk {
+    let Failure {
+        input, judgement, ..
+    } = &found.failure;
+    let mut too_weak: Vec<Helper> = Vec::new();
+    if judgement
+        .answer
+        .as_ref()
+        .and_then(Answer::reference)
+        .is_some()
+    {
+        too_weak.extend_from_slice(&input.skipped);
+        too_weak.extend(input.refusals().into_iter().map(|it| it.reference));
+    }
+    let same = SameFailure {
+        symptom: Symptom::of(judgement),
+        needs_answer: judgement.rests_on_answer(),
         judge,
-        symptom: Symptom::of(&first.judgement),
-        needs_answer: first.judgement.rests_on_answer(),
         too_weak,
     };
-    keep(&first);
     // A TLE depends on the machine anyway, and each candidate may take seconds.
-    let budget = Budget::new(request.is_timed || first.judgement.verdict == Verdict::TimeLimit);
-    let mut smallest = Smallest {
-        failure: first,
-        keep,
-        progress,
+    let budget = Budget::new(request.is_timed || judgement.verdict == Verdict::TimeLimit);
+    // A short input is shrunk sooner than a shorter one is found.
+    let is_short: bool = input.bytes <= SHORT_BYTES;
+    let mut reducer = Reducer {
+        same: &same,
         budget: &budget,
+        found,
+        progress,
     };
-    let shrunk = by_generator(&same_failure, &mut smallest).unwrap_or_else(|| {
-        // A short input is shrunk sooner than a shorter one is found.
-        let is_short = smallest.failure.input.bytes <= SHORT_BYTES;
-        let shrunk = is_short
-            .then(|| by_validator(&same_failure, &mut smallest))
-            .flatten();
-        shrunk.unwrap_or_else(|| {
-            resample(&same_failure, request.plan, generators, &mut smallest);
-            by_validator(&same_failure, &mut smallest).unwrap_or(Shrunk::Resampled)
+    let shrunk = (reducer.by_generator()).or_else(|| is_short.then(|| reducer.by_validator())?);
+    shrunk.unwrap_or_else(|| {
+        reducer.resample(request.plan);
+        reducer.by_validator().unwrap_or(Shrunk::Resampled)
+    })
+}
+
+impl Reducer<'_> {
+    fn report(&mut self, done: usize, total: usize) {
+        (self.progress)(Progress {
+            done,
+            total,
+            size: self.found.failure.source.size().unwrap_or(0),
+            smallest_bytes: Some(self.found.failure.input.bytes),
         })
-    });
-    (smallest.failure, shrunk)
-}
-
-/// `None` unless the input's generator keeps a tape, and gives that input again.
-fn by_generator(same_failure: &SameFailure, smallest: &mut Smallest) -> Option<Shrunk> {
-    let (jury, input) = (same_failure.judge.jury, &smallest.failure.input);
-    let (maker, call) = input
-        .maker()
-        .map(|(maker, call)| (maker.clone(), call.clone()))?;
-    jury.uses_testkit(&maker).ok()?.then_some(())?;
-    let (again, tape) = jury.generate_on_tape(&maker, &call, None).ok()?;
-    (digest::of_file(&again.file).ok()? == digest::of_file(&input.file).ok()?).then_some(())?;
-    let player = |tape: &Tape| {
-        let (input, tape) = jury
-            .generate_on_tape(&maker, &call, Some(&tape.to_string()))
-            .ok()?;
-        Some((Tape::parse(&tape?)?, Some(input)))
-    };
-    Some(simplify(
-        Tape::parse(&tape?)?,
-        &player,
-        same_failure,
-        smallest,
-    ))
-}
-
-/// `None` unless a testlib validator can read the input, and what it then prints fails too.
-fn by_validator(same_failure: &SameFailure, smallest: &mut Smallest) -> Option<Shrunk> {
-    let jury = same_failure.judge.jury;
-    let validator = jury.validator().ok()?.and(jury.helpers.drawable())?;
-    let tape = jury
-        .read_into_tape(validator, &smallest.failure.input)
-        .ok()??;
-    let tape = Tape::parse(&tape)?;
-    let play = |tape: &Tape| jury.play_tape(validator, &tape.to_string()).ok();
-    let sizes = TiedSizes::in_tape(&tape, |tape| matches!(play(tape), Some((_, Some(_)))));
-    let edges = EdgeSites::in_tape(&tape);
-    let player = |tape: &Tape| {
-        let (tape, input) = play(&sizes.restored(&edges.split(tape)))?;
-        Some((edges.joined(sizes.hidden(Tape::parse(&tape)?)), input))
-    };
-    let (tape, again) = player(&edges.joined(sizes.hidden(tape)))?;
-    same_failure.failure_on(&smallest.failure.trial, again?)?;
-    Some(simplify(tape, &player, same_failure, smallest))
-}
-
-fn simplify(
-    tape: Tape,
-    player: &Player,
-    same_failure: &SameFailure,
-    smallest: &mut Smallest,
-) -> Shrunk {
-    let budget = smallest.budget;
-    let mut replay = Replay {
-        smallest,
-        same_failure,
-        player,
-        last: None,
-    };
-    let runs = shrink::shrink(tape, &mut replay, &|| budget.take_step());
-    runs.map_or(Shrunk::Unfinished, Shrunk::Minimal)
-}
-
-/// Asks the generators for more inputs, up to the SIZE that failed, and judges the shorter ones.
-fn resample(
-    same_failure: &SameFailure,
-    plan: Plan,
-    generators: &[&Helper],
-    smallest: &mut Smallest,
-) {
-    let is_generated =
-        matches!(&smallest.failure.trial, Trial::Call(it, _) if generators.contains(&it));
-    if smallest.failure.input.bytes <= TINY_BYTES || !is_generated {
-        return;
     }
-    let largest = smallest.failure.trial.size().unwrap_or(1) as usize;
-    let to_beat = AtomicU64::new(smallest.failure.input.bytes);
-    let job = |index: usize| {
-        let (maker, seed) = (generators[index % generators.len()], plan.seed);
-        // Evenly, since the smaller sizes have had their turn and may be unable to fail.
-        let size = 1 + (index * largest / RESAMPLES) as u32;
-        let call = maker.call(seed.wrapping_add((2 * plan.runs + index) as u64), size, 1);
-        let trial = Trial::Call(maker.clone(), call);
-        let input = trial.make(same_failure.judge.jury).ok()?;
-        let is_shorter = input.bytes < to_beat.load(Ordering::Relaxed);
-        is_shorter.then(|| same_failure.failure_on(&trial, input))?
-    };
-    let mut done = 0;
-    parallel::in_order(RESAMPLES, same_failure.judge.workers(), job, |failure| {
-        if let Some(failure) = failure.filter(|it| it.input.bytes < smallest.failure.input.bytes) {
-            to_beat.store(failure.input.bytes, Ordering::Relaxed);
-            smallest.replace(failure);
+
+    /// `None` unless the input's generator keeps a tape, and gives that input again.
+    fn by_generator(&mut self) -> Option<Shrunk> {
+        let programs: &Programs = &self.same.judge.programs;
+        let source: Source = self.found.failure.input.source.clone();
+        let (maker, call) = source
+            .call()
+            .filter(|it| programs.uses_testkit(it.0).unwrap_or(false))?;
+        let (again, tape) = programs.generate_on_tape(maker, call, None).ok()?;
+        if digest::of_file(&again.file).ok()?
+            != digest::of_file(&self.found.failure.input.file).ok()?
+        {
+            return None;
         }
-        done += 1;
-        smallest.report(done, RESAMPLES);
-        match smallest.failure.input.bytes <= TINY_BYTES || !smallest.budget.take_step() {
-            true => Break(()),
-            false => Continue(()),
-        }
-    });
+        let player = |tape: &Tape| {
+            let played = programs.generate_on_tape(maker, call, Some(&tape.to_string()));
+            let (input, tape) = played.ok()?;
+            Some((Tape::parse(&tape?)?, Some(input)))
+        };
+        Some(self.simplify(Tape::parse(&tape?)?, &player))
+    }
+
+    /// `None` unless a testlib validator can read the input, and what it then prints fails too.
+    fn by_validator(&mut self) -> Option<Shrunk> {
+        let programs: &Programs = &self.same.judge.programs;
+        let validator: &Helper = self
+            .same
+            .judge
+            .validator()
+            .ok()?
+            .and(programs.helpers.drawable())?;
+        let tape: String = programs
+            .read_into_tape(validator, &self.found.failure.input)
+            .ok()??;
+        let tape: Tape = Tape::parse(&tape)?;
+        let play = |tape: &Tape| programs.play_tape(validator, &tape.to_string()).ok();
+        let sizes = TiedSizes::in_tape(&tape, |tape| matches!(play(tape), Some((_, Some(_)))));
+        let edges = EdgeSites::in_tape(&tape);
+        let player = |tape: &Tape| {
+            let (tape, input) = play(&sizes.restored(&edges.split(tape)))?;
+            Some((edges.joined(sizes.hidden(Tape::parse(&tape)?)), input))
+        };
+        let (tape, again) = player(&edges.joined(sizes.hidden(tape)))?;
+        self.same.failure_on(&self.found.failure.source, again?)?;
+        Some(self.simplify(tape, &player))
+    }
+
+    fn simplify(&mut self, tape: Tape, player: &Player) -> Shrunk {
+        let budget: &Budget = self.budget;
+        let mut replay = Replay {
+            reducer: self,
+            player,
+            last: None,
+        };
+        let runs: Option<usize> = shrink::shrink(tape, &mut replay, &|| budget.take_step());
+        runs.map_or(Shrunk::Unfinished, Shrunk::Minimal)
+    }
+
+    /// Asks the generator for more inputs, up to the SIZE that failed, and judges the shorter ones.
+    fn resample(&mut self, plan: Plan) {
+        let same: &SameFailure = self.same;
+        let to_beat = AtomicU64::new(self.found.failure.input.bytes);
+        let maker: Helper = match &self.found.failure.source {
+            _ if self.found.failure.input.bytes <= TINY_BYTES => return,
+            Source::Call(maker, _) if maker.role == Role::Generator => maker.clone(),
+            _ => return,
+        };
+        let largest = self.found.failure.source.size().unwrap_or(1) as usize;
+        let job = |index: usize| {
+            // Evenly, since the smaller sizes have had their turn and may be unable to fail.
+            let size: u32 = 1 + (index * largest / RESAMPLES) as u32;
+            let seed: u64 = plan.seed.wrapping_add((2 * plan.runs + index) as u64);
+            let source = Source::Call(maker.clone(), maker.call(seed, size, 1));
+            let input: Input = same.judge.programs.make(&source).ok()?;
+            let is_shorter: bool = input.bytes < to_beat.load(Ordering::Relaxed);
+            is_shorter.then(|| same.failure_on(&source, input))?
+        };
+        let mut done: usize = 0;
+        parallel::in_order(RESAMPLES, same.judge.workers(), job, |failure| {
+            if let Some(shorter) =
+                failure.filter(|it| it.input.bytes < self.found.failure.input.bytes)
+            {
+                to_beat.store(shorter.input.bytes, Ordering::Relaxed);
+                self.found.replace(shorter);
+            }
+            done += 1;
+            self.report(done, RESAMPLES);
+            match self.found.failure.input.bytes <= TINY_BYTES || !self.budget.take_step() {
+                true => Break(()),
+                false => Continue(()),
+            }
+        });
+    }
 }

@@ -12,7 +12,7 @@ const SURE_PER_TURN: usize = 3;
 const HEAD_START: Duration = Duration::from_secs(4);
 /// This much time is then spread evenly over the climb to the largest SIZE.
 const CLIMB: Duration = Duration::from_secs(8);
-/// Of the large inputs on the way, one in this many is always tried, so that their growth shows.
+/// Of the large inputs on the way, one in this many is always tried, so that a TLE shows where it starts.
 const SAMPLE_EVERY: usize = 17;
 /// After one round at the largest SIZE, no more inputs are started this late.
 const END: Duration = Duration::from_secs(25);

@@ -4,234 +4,253 @@
 //! however the threads are scheduled.
 
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::reach::Reach;
+use super::coverage::{Coverage, Measure};
+use super::finding::{Failure, Found};
 use super::schedule::is_too_late_for_seeds;
-use super::sources::{Stage, Trial};
-use super::survey::{Extent, Survey};
-use super::{Failure, Progress};
+use super::stage::Stage;
+use super::too_weak::TooWeak;
+use super::{Progress, Request};
 use crate::helpers::{Helper, Origin, Role};
-use crate::judge::{Broken, Input, Judge, Judgement, Reason, Verdict};
+use crate::judge::trust::Effect;
+use crate::judge::{Answer, Error, Input, Judge, Judgement, Source, Trouble, Verdict};
 use crate::parallel;
 
 /// A failure on a fixed input that is longer than this is kept, while a shorter one is looked for.
 const SHORT_BYTES: u64 = 1 << 10;
 /// No generator is asked for a shorter input above this SIZE.
 const LARGEST_SHORT_SIZE: u32 = 50;
+/// After this many inputs that the helpers cannot settle, no sure failure is expected any more.
+const MOST_UNSETTLED: usize = 20;
 
-/// Why a search ends early.
-pub(super) enum Stop {
-    /// The user has to fix a helper, which broke on this input.
-    Broken(Trial, Box<Judgement>),
-    /// The best failure is as good as any.
-    Found,
-}
-
-pub(super) struct Search<'a, 'b> {
-    pub judge: &'a Judge<'b>,
-    pub survey: Survey,
+pub(super) struct Search<'a> {
+    pub judge: &'a Judge<'a>,
+    pub request: Request<'a>,
+    pub coverage: Coverage,
     /// The failure to report, unless a shorter or a clearer one comes.
-    pub best: Option<Failure>,
-    pub progress: &'a mut dyn FnMut(Progress),
+    pub found: Option<Found>,
+    /// The FAIL to report, unless there is a failure.
+    pub unsettled: Option<(Source, Judgement)>,
+    unsettled_runs: usize,
+    progress: &'a mut dyn FnMut(Progress),
 }
 
 /// One run, as a worker leaves it.
 enum Run {
     LeftOut,
-    /// There is no input.
-    Broken(Box<Broken>),
-    Judged(Box<(Input, Extent, Judgement)>),
+    NoInput(Trouble),
+    Judged(Box<(Input, Measure, Result<Judgement, Trouble>)>),
 }
 
-/// What the workers of one list of trials share.
-struct Runner<'a, 'b> {
-    judge: &'a Judge<'b>,
-    reach: Reach,
+/// What the workers on one list of inputs share.
+struct Runner<'a> {
+    judge: &'a Judge<'a>,
+    too_weak: TooWeak,
     /// The length of the input that has failed already, if one has.
     to_beat: Option<u64>,
 }
 
-impl Search<'_, '_> {
-    pub fn try_fixed(&mut self, trials: &[Trial]) -> Result<Option<Stop>> {
-        let stop = self.try_all(trials.len(), |index| trials[index].clone(), |_, _| false)?;
-        let is_long = self
-            .best
-            .as_ref()
-            .is_some_and(|it| it.input.bytes > SHORT_BYTES);
-        Ok(stop.filter(|stop| !(matches!(stop, Stop::Found) && is_long)))
+impl<'a> Search<'a> {
+    pub fn new(
+        judge: &'a Judge,
+        request: Request<'a>,
+        progress: &'a mut dyn FnMut(Progress),
+    ) -> Self {
+        Self {
+            coverage: Coverage::default(),
+            found: None,
+            unsettled: None,
+            unsettled_runs: 0,
+            judge,
+            request,
+            progress,
+        }
+    }
+
+    pub fn try_fixed(&mut self, sources: &[Source]) -> Result<ControlFlow<()>> {
+        let flow = self.try_all(sources.len(), |index| sources[index].clone(), |_, _| false)?;
+        let is_long = |it: &Failure| {
+            it.input.bytes > SHORT_BYTES
+                && !it.source.case().is_some_and(|case| case.is_from_stress())
+        };
+        match self.failure().is_some_and(is_long) {
+            true => Ok(Continue(())),
+            false => Ok(flow),
+        }
     }
 
     /// Tries the calls of `stage`. Against the clock, it gets a `share` of the time.
-    pub fn try_stage(&mut self, stage: &Stage, share: Option<f64>) -> Result<Option<Stop>> {
-        let (start, jury) = (Instant::now(), self.judge.jury);
-        let is_late = |index: usize, skipped: &[Helper], elapsed: Duration| {
+    pub fn try_stage(&mut self, stage: &Stage, share: f64) -> Result<ControlFlow<()>> {
+        let start: Instant = Instant::now();
+        let helpers = &self.judge.programs.helpers;
+        let is_timed: bool = self.request.is_timed;
+        let is_left_out = |index: usize, skipped: &[Helper]| {
+            let elapsed: Duration = start.elapsed().div_f64(share);
             let (maker, schedule, position) = stage.place(index);
             // A brute force is tried at every SIZE, so that the first one too large for it is seen.
-            let mut references = jury.helpers.of(Role::Reference);
-            let is_new_size = schedule.step(position).size
+            let mut references = helpers.of(Role::Reference);
+            let is_new_size: bool = schedule.step(position).size
                 != schedule.step(position.saturating_sub(1)).size
                 && references.any(|it| it.origin == Origin::User && !skipped.contains(it));
             match maker.takes_size() {
-                true => !is_new_size && schedule.is_too_late_for(position, elapsed),
-                false => position > 0 && is_too_late_for_seeds(elapsed),
+                true => is_timed && !is_new_size && schedule.is_too_late_for(position, elapsed),
+                false => is_timed && position > 0 && is_too_late_for_seeds(elapsed),
             }
         };
-        let is_left_out = |index: usize, skipped: &[Helper]| {
-            share.is_some_and(|share| is_late(index, skipped, start.elapsed().div_f64(share)))
-        };
-        self.try_all(stage.runs, |index| stage.trial(index), is_left_out)
+        self.try_all(stage.runs, |index| stage.source(index), is_left_out)
+    }
+
+    fn failure(&self) -> Option<&Failure> {
+        self.found.as_ref().map(|found| &found.failure)
     }
 
     fn try_all(
         &mut self,
         count: usize,
-        trial_at: impl Fn(usize) -> Trial + Sync,
+        source_at: impl Fn(usize) -> Source + Sync,
         is_left_out: impl Fn(usize, &[Helper]) -> bool + Sync,
-    ) -> Result<Option<Stop>> {
-        let clear = self.best.as_ref().filter(|failure| failure.is_clear);
+    ) -> Result<ControlFlow<()>> {
         let runner = Runner {
             judge: self.judge,
-            reach: Reach::default(),
-            to_beat: clear.map(|failure| failure.input.bytes),
+            too_weak: TooWeak::default(),
+            to_beat: self
+                .failure()
+                .filter(|it| it.is_clear)
+                .map(|it| it.input.bytes),
         };
         let job = |index: usize| {
-            let trial = trial_at(index);
-            let run = match is_left_out(index, &runner.skipped(index, &trial)) {
+            let source: Source = source_at(index);
+            let run: Result<Run> = match is_left_out(index, &runner.too_weak.before(index, &source))
+            {
                 true => Ok(Run::LeftOut),
-                false => runner.run(index, &trial),
+                false => runner.run(index, &source),
             };
-            (index, trial, run)
+            (index, source, run)
         };
-        let stop = parallel::in_order(count, self.judge.workers(), job, |(index, trial, run)| {
-            self.survey.last_run += 1;
+        let end = parallel::in_order(count, self.judge.workers(), job, |(index, source, run)| {
+            self.coverage.last_run += 1;
             (self.progress)(Progress {
-                done: self.survey.last_run,
-                total: self.survey.planned_runs,
-                size: trial.size().unwrap_or(0),
+                done: self.coverage.last_run,
+                total: self.coverage.planned_runs,
+                size: source.size().unwrap_or(0),
                 smallest_bytes: runner.to_beat,
             });
-            match run.and_then(|run| self.take(&runner, index, trial, run)) {
+            match run.and_then(|run| self.take(&runner, index, source, run)) {
                 Ok(flow) => flow.map_break(Ok),
                 Err(error) => Break(Err(error)),
             }
         });
-        stop.transpose()
+        Ok(end.transpose()?.map_or(Continue(()), Break))
     }
 
-    /// Settles one run, adds it to the survey, and tells whether it ends the search.
+    /// Settles one run, adds it to the coverage, and tells whether it ends the search.
     fn take(
         &mut self,
         runner: &Runner,
         index: usize,
-        trial: Trial,
+        source: Source,
         run: Run,
-    ) -> Result<ControlFlow<Stop>> {
-        let (input, extent, judgement) = match run {
+    ) -> Result<ControlFlow<()>> {
+        let (input, measure, looked) = match run {
             Run::LeftOut => return Ok(Continue(())),
-            Run::Broken(broken) => return Ok(self.take_broken(trial, *broken)),
+            Run::NoInput(trouble) => return self.take_trouble(source, None, trouble),
             Run::Judged(judged) => *judged,
         };
         // The worker may have believed a reference that an earlier run has since ruled out.
-        let (answer, skipped) = (input.known_answer(), runner.skipped(index, &trial));
-        if answer.is_some_and(|it| it.reference().is_some_and(|it| skipped.contains(it))) {
-            let again = runner.run(index, &trial)?;
-            return self.take(runner, index, trial, again);
+        let answer: Option<&Answer> = looked.as_ref().ok().and_then(|it| it.answer.as_ref());
+        let too_weak: Vec<Helper> = runner.too_weak.before(index, &source);
+        if answer
+            .and_then(Answer::reference)
+            .is_some_and(|it| too_weak.contains(it))
+        {
+            let again: Run = runner.run(index, &source)?;
+            return self.take(runner, index, source, again);
         }
-        let judgement = self.judge.settle(&input, judgement)?;
-        runner.reach.note(index, &input);
-        self.survey.add_refusals(&trial, &input);
-        if let Reason::Broken(broken) = judgement.reason {
-            // The output was unlike the answer, and may well be wrong.
-            if self
-                .judge
-                .jury
-                .checker()
-                .is_some_and(|it| it.to_string() == broken.culprit)
-            {
-                self.survey.unchecked.add(trial.size(), input.bytes);
-            }
-            let shown = broken
-                .shown
-                .is_none()
-                .then(|| Judgement::of_run_error(None).with_input(&input.file));
-            let broken = Broken {
-                shown: broken.shown.or(shown.transpose()?.map(Box::new)),
-                ..*broken
-            };
-            return Ok(self.take_broken(trial, broken));
-        }
-        self.survey.add(&trial, &input, extent, &judgement);
+        let settled = looked
+            .map_err(Error::from)
+            .and_then(|it| self.judge.settle(&input, it));
+        runner.too_weak.note(index, &input);
+        self.coverage.add_refusals(&input);
+        let judgement: Judgement = match Error::split(settled)? {
+            Ok(judgement) => judgement,
+            Err(trouble) => return self.take_trouble(source, Some(&input), trouble),
+        };
+        self.coverage.add(&input, measure, &judgement);
         if judgement.verdict == Verdict::Accepted {
-            let input = Arc::new(input);
-            self.survey
-                .first_accepted
-                .get_or_insert_with(|| Arc::clone(&input));
-            self.judge.jury.add_witness(input);
+            self.judge.add_witness(input);
             return Ok(Continue(()));
         } else if judgement.verdict == Verdict::Ran {
             return Ok(Continue(()));
         }
-        let is_clear = self.judge.is_clear(&input, &judgement)?;
-        if is_clear || self.best.is_none() {
-            self.survey.failed_run = (self.survey.last_run, input.bytes);
-            self.best = Some(Failure {
-                trial,
+        let is_clear: bool = self.judge.is_clear(&input, &judgement).unwrap_or(false);
+        if is_clear || self.found.is_none() {
+            self.coverage.failed_run = (self.coverage.last_run, input.bytes);
+            let failure = Failure {
+                source,
                 input,
                 judgement,
                 is_clear,
-            });
+            };
+            match &mut self.found {
+                Some(found) => found.replace(failure),
+                None => self.found = Some(Found::new(self.judge, self.request, failure)),
+            }
         }
-        Ok(if is_clear {
-            Break(Stop::Found)
-        } else {
-            Continue(())
-        })
+        Ok(if is_clear { Break(()) } else { Continue(()) })
     }
 
-    fn take_broken(&mut self, trial: Trial, broken: Broken) -> ControlFlow<Stop> {
-        if broken.is_fatal && self.best.as_ref().is_some_and(|it| it.is_clear) {
-            // It only keeps a shorter failure from being found.
-            self.survey.add_skipped(trial, broken);
-            return Break(Stop::Found);
-        } else if broken.is_fatal {
-            return Break(Stop::Broken(trial, Box::new(broken.into())));
+    fn take_trouble(
+        &mut self,
+        source: Source,
+        input: Option<&Input>,
+        trouble: Trouble,
+    ) -> Result<ControlFlow<()>> {
+        let effect: Effect = trouble.effect;
+        if effect == Effect::Skip && source.case().is_none() {
+            self.coverage
+                .add_skipped(source, input.map_or(0, |it| it.bytes), trouble);
+            return Ok(Continue(()));
         }
-        self.survey.add_skipped(trial, broken);
-        Continue(())
+        self.unsettled_runs += 1;
+        if effect == Effect::Stop || self.unsettled.is_none() {
+            let mut judgement = Judgement::from(trouble);
+            if let Some(input) = input {
+                judgement = judgement.with_input(&input.file)?;
+                input.keep_at(&self.judge.programs.place_of_unsettled())?;
+            }
+            self.unsettled = Some((source, judgement));
+        }
+        match effect == Effect::Stop || self.unsettled_runs >= MOST_UNSETTLED {
+            true => Ok(Break(())),
+            false => Ok(Continue(())),
+        }
     }
 }
 
-impl Runner<'_, '_> {
-    fn skipped(&self, index: usize, trial: &Trial) -> Vec<Helper> {
-        match trial {
-            Trial::Call(maker, call) => self.reach.skipped(self.judge.jury, index, maker, call),
-            _ => Vec::new(),
-        }
-    }
-
-    fn run(&self, index: usize, trial: &Trial) -> Result<Run> {
-        if self.to_beat.is_some() && trial.size() > Some(LARGEST_SHORT_SIZE) {
+impl Runner<'_> {
+    fn run(&self, index: usize, source: &Source) -> Result<Run> {
+        if self.to_beat.is_some() && source.size() > Some(LARGEST_SHORT_SIZE) {
             return Ok(Run::LeftOut);
         }
-        let mut input = match Broken::separate(trial.make(self.judge.jury))? {
+        let programs = &self.judge.programs;
+        let mut input: Input = match Error::split(programs.make(source))? {
             Ok(input) => input,
-            Err(mut broken) => {
-                // A generator need not allow for one count at its least and the next at its most.
-                broken.is_fatal &= trial.call().is_none_or(|call| call.turn() == 1);
-                return Ok(Run::Broken(Box::new(broken)));
-            }
+            Err(trouble) => return Ok(Run::NoInput(trouble)),
         };
         if self.to_beat.is_some_and(|bytes| input.bytes >= bytes) {
             return Ok(Run::LeftOut);
         }
-        input.skipped = self.skipped(index, trial);
-        let judgement = self.judge.look(&input, self.judge.workers() > 1)?;
-        self.reach.note(index, &input);
-        let extent = Extent::of(&input.file)?;
-        Ok(Run::Judged(Box::new((input, extent, judgement))))
+        // Where several answers are right, one that differs would hide every real failure.
+        input
+            .given
+            .take_if(|_| programs.helpers.lacks_checker(&programs.problem));
+        input.skipped = self.too_weak.before(index, source);
+        let looked = Error::split(self.judge.look(&input, self.judge.workers() > 1))?;
+        self.too_weak.note(index, &input);
+        let measure: Measure = Measure::of(&input.file)?;
+        Ok(Run::Judged(Box::new((input, measure, looked))))
     }
 }

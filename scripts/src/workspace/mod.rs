@@ -22,7 +22,9 @@ use crate::cache::Cache;
 
 pub use boj::BOJ;
 pub use cases::Case;
-pub(crate) use cases::{Call, Listing, TakenNames, as_spelled, pair, sorted_naturally, spelling};
+pub(crate) use cases::{
+    Call, Listing, Name, NewCase, Recipe, as_spelled, pair, sorted_naturally, spelling,
+};
 pub use limits::{MOST_MEMORY_MB, MOST_TIME_MS, Stated, StatedLimits};
 pub use manifest::Manifest;
 pub(crate) use problem::CheckerStyle;

@@ -93,7 +93,7 @@ impl Written {
 
     /// The limits of the problem `id`. A corpus that cannot be read is reported with the helpers.
     fn limits(&self, workspace: &Workspace, id: ProblemId) -> StatedLimits {
-        let known = LazyCell::new(|| Corpus::of(workspace).ok()??.entry(id)?.metadata().ok());
+        let known = LazyCell::new(|| Some(Corpus::of(workspace).ok()??.entry(id)?.metadata().0));
         let known_time = || Stated::usable(known.as_ref()?.time_limit_ms, MOST_TIME_MS);
         let known_memory = || Stated::usable(known.as_ref()?.memory_limit_mb, MOST_MEMORY_MB);
         StatedLimits {

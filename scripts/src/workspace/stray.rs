@@ -26,6 +26,8 @@ pub enum Why {
     NoCall,
     /// It is named much like this helper, which the problem lacks.
     Resembles(&'static str),
+    /// The same, and it is in the right folder.
+    Misnamed(&'static str),
     /// In an archive, it lies among the solutions of several problems.
     NoProblem,
     /// In an archive, it is not where the cases of this problem are looked for.
@@ -67,6 +69,10 @@ impl fmt::Display for Why {
             Self::Resembles(role) => write!(
                 out,
                 "it looks like a {role}, which must be directly in testcases/ID, as {role}.rs, .py, .cpp or .c"
+            ),
+            Self::Misnamed(role) => write!(
+                out,
+                "it looks like a {role}, which must be named {role}.rs, .py, .cpp or .c"
             ),
             Self::NoProblem => write!(out, "its name does not tell which problem it belongs to"),
             Self::Apart(id) => write!(

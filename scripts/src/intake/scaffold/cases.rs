@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use crate::files;
 use crate::helpers::{Helpers, Role};
+use crate::inputs::children;
 use crate::intake::folder::{self, Contents};
 use crate::intake::text::same_but_for_blanks;
 use crate::intake::{Judging, Origin, Sample, Task};
@@ -28,7 +29,10 @@ pub struct Stored {
 pub fn store(workspace: &Workspace, problem: &Problem, task: &Task) -> Result<Stored> {
     let folder = &problem.cases_dir;
     let helpers = Helpers::find(workspace, problem);
-    let is_missing = |role: Role| helpers.as_ref().is_ok_and(|it| it.first(role).is_none());
+    let is_missing = |role: Role| match &helpers {
+        Ok(helpers) => helpers.first(role).is_none(),
+        Err(_) => children(folder).iter().all(|it| Role::of(it) != Some(role)),
+    };
     let wanted = match task.judging {
         Judging::Interactive if is_missing(Role::Interactor) => {
             remove_transcripts(folder, &task.samples)?;

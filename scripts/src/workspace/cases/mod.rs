@@ -3,6 +3,7 @@
 mod listing;
 mod pairing;
 mod recipe;
+mod save;
 pub(crate) mod spelling;
 mod taken;
 
@@ -13,8 +14,9 @@ use unicode_normalization::UnicodeNormalization;
 
 pub(crate) use listing::Listing;
 pub(crate) use pairing::{Pairing, pair, sorted_naturally};
-pub(crate) use recipe::Call;
-pub(crate) use taken::{TakenNames, as_spelled};
+pub(crate) use recipe::{Call, Recipe};
+pub(crate) use save::{Name, NewCase};
+pub(crate) use taken::as_spelled;
 
 use super::Problem;
 use super::stray::{Stray, Why};

@@ -15,6 +15,26 @@ use crate::workspace::{Problem, Stray, Why};
 /// A call starts with a name that starts with one of these.
 const PROGRAMS: [&str; 3] = ["generator", "singlegen", "validator"];
 
+/// The comment in which `stress` notes the digest of the input that failed.
+const PIN: &str = "# input ";
+
+/// What a `NAME.gen` holds. As text, it is that file.
+#[derive(Debug, Clone)]
+pub struct Recipe {
+    pub call: Call,
+    /// The digest of the input that it was saved for. With none, any input will do.
+    pub pin: Option<String>,
+}
+
+impl fmt::Display for Recipe {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(out, "{}", self.call)?;
+        self.pin
+            .iter()
+            .try_for_each(|pin| writeln!(out, "{PIN}{pin}"))
+    }
+}
+
 /// One call of a generator, such as `generator 24 100`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Call {
@@ -98,7 +118,7 @@ pub(super) fn stray(folder: &Path, file: &Path) -> Option<Stray> {
 
 impl Problem {
     /// Its cases that are made by a generator, each with its `NAME.gen` in place of the input.
-    pub(crate) fn recipes(&self) -> Result<Vec<(Case, Call)>> {
+    pub(crate) fn recipes(&self) -> Result<Vec<(Case, Recipe)>> {
         let folder = &self.cases_dir;
         let files =
             visible_entries(folder).with_context(|| format!("cannot list {}", folder.display()))?;
@@ -111,14 +131,19 @@ impl Problem {
         });
         let mut recipes = Vec::new();
         for case in sorted_naturally(cases.collect()) {
-            if let Some(call) = Call::parse(&files::read_text(&case.input).unwrap_or_default()) {
+            let text: String = files::read_text(&case.input).unwrap_or_default();
+            if let Some(call) = Call::parse(&text) {
                 let call = call.with_context(|| {
                     format!(
                         "{} is not one call of the generator; write `generator SEED SIZE`, with a SIZE from 1 to 100",
                         case.input.display()
                     )
                 })?;
-                recipes.push((case, call));
+                let pin = text.lines().find_map(|line| line.trim().strip_prefix(PIN));
+                let is_digest =
+                    |pin: &&str| pin.len() == 32 && u128::from_str_radix(pin, 16).is_ok();
+                let pin: Option<String> = pin.filter(is_digest).map(str::to_owned);
+                recipes.push((case, Recipe { call, pin }));
             }
         }
         Ok(recipes)

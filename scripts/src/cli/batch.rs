@@ -1,18 +1,17 @@
 //! Tests any number of problems: once, or again at every save.
 
 use std::ops::ControlFlow;
+use std::thread;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, bail};
 
-use super::status::Status;
-use super::{jury_of, show, show_hint, test_with_progress};
-use crate::advice::{self, Recheck};
+use super::Status;
+use super::watch::Watcher;
 use crate::build::Builder;
-use crate::helpers::Role;
-use crate::judge::{self, Jury, Options, Results};
+use crate::judge::{Judge, Options, Results, Verdict};
 use crate::parallel;
+use crate::report::hints::{self, Judged, Recheck};
 use crate::report::{self, Bar, Layout, Summary};
-use crate::watch::Watcher;
 use crate::workspace::{ProblemId, Profile, Workspace};
 
 /// With more problems than this, one that passes gets a row instead of a table.
@@ -32,8 +31,8 @@ impl Batch<'_> {
     /// Tests the problems side by side. What is wrong with one does not hold up the others.
     pub fn test(&self, builder: &Builder, ids: &[ProblemId]) -> Status {
         let options = Options {
-            profile: self.profile,
             only_case: self.only_case,
+            may_borrow: ids.len() <= MOST_TABLES,
             problems_at_once: parallel::workers().min(ids.len()),
         };
         let layout = match ids.len() {
@@ -46,13 +45,14 @@ impl Batch<'_> {
             ..=MOST_TABLES => Recheck::Unjudged,
             _ => Recheck::Nothing,
         };
-        let job = |index: usize| -> Result<(Jury, Results)> {
-            let jury = jury_of(builder, &builder.workspace.problem(ids[index])?)?;
-            let tested = match ids.len() {
-                1 => test_with_progress(&jury, options, recheck)?,
-                _ => judge::judge_cases(&jury, options, |_, _| {})?,
+        let job = |index: usize| -> Result<(Judge, Results)> {
+            let problem = builder.workspace.problem(ids[index])?;
+            let judge: Judge = super::judge_of(builder, &problem, self.profile)?;
+            let tested: Results = match ids.len() {
+                1 => test_with_progress(&judge, options, recheck)?,
+                _ => judge.test(options, |_, _| {})?,
             };
-            Ok((jury, tested))
+            Ok((judge, tested))
         };
 
         let (mut worst, mut summary, mut done) = (Status::Success, Summary::default(), 0);
@@ -64,7 +64,7 @@ impl Batch<'_> {
             let tested = result.as_ref().ok().map(|(_, tested)| tested);
             summary.count(ids[done], tested.map(|it| (it.verdict(), it.cases.len())));
             let shown =
-                result.and_then(|(jury, tested)| self.show(&jury, &tested, layout, recheck));
+                result.and_then(|(judge, tested)| self.show(&judge, &tested, layout, recheck));
             worst = worst.max(shown.unwrap_or_else(|error| {
                 report::error(&error);
                 Status::Trouble
@@ -82,24 +82,30 @@ impl Batch<'_> {
 
     fn show(
         &self,
-        jury: &Jury,
+        judge: &Judge,
         tested: &Results,
         layout: Layout,
         recheck: Recheck,
     ) -> Result<Status> {
-        let is_only_compiled = tested.cases.is_empty() && tested.verdict().is_pass();
+        let is_only_compiled: bool = tested.cases.is_empty() && tested.verdict().is_pass();
         if is_only_compiled && self.are_named {
+            let workspace: &Workspace = judge.programs.builder.workspace;
             report::build(&tested.solution.build);
-            advice::on_files(&jury.problem, &[])
-                .into_iter()
-                .for_each(|hint| show_hint(jury, hint));
-            return Err(no_cases(jury));
+            hints::on_files(workspace, judge.problem());
+            report::corpus::left_out(judge);
+            judge.ensure_interactor()?;
+            bail!(
+                "problem {0} compiles, but has no cases; put NAME.in and NAME.out into {1}, \
+                 or paste them into `baek case {0}`",
+                judge.problem().id,
+                workspace.relative(&judge.problem().cases_dir).display()
+            );
         }
-        let layout = match layout {
+        let layout: Layout = match layout {
             Layout::Table if is_only_compiled => Layout::Brief,
             layout => layout,
         };
-        Ok(show(jury, tested, self.profile, layout, recheck))
+        Ok(show(judge, tested, layout, recheck))
     }
 
     /// Tests, waits for a save, and tests what it bears on. Only Ctrl-C ends this.
@@ -131,18 +137,39 @@ impl Batch<'_> {
     }
 }
 
-fn no_cases(jury: &Jury) -> anyhow::Error {
-    let (workspace, problem) = (jury.builder.workspace, &jury.problem);
-    let (id, folder) = (problem.id, workspace.relative(&problem.cases_dir).display());
-    let note = Role::Interactor.todo(problem);
-    match jury.helpers.is_still_to_do(Role::Interactor, problem) {
-        true => anyhow!(
-            "problem {id} is interactive, and needs an interactor and a case; see {}",
-            workspace.relative(&note).display()
-        ),
-        false => anyhow!(
-            "problem {id} compiles, but has no cases; put NAME.in and NAME.out into {folder}, \
-             or paste them into `baek case {id}`"
-        ),
+/// Meanwhile another core compiles what `recheck` will need.
+pub fn test_with_progress(judge: &Judge, options: Options, recheck: Recheck) -> Result<Results> {
+    let mut bar: Bar = Bar::start(&format!("Testing {}", judge.problem().id));
+    thread::scope(|scope| {
+        if judge.profile == Profile::Judge && parallel::workers() > 1 {
+            // With no thread to be had, it is compiled when it is needed.
+            let _ = thread::Builder::new().spawn_scoped(scope, || {
+                if judge
+                    .suite(options)
+                    .is_ok_and(|it| recheck.is_expected(judge, &it))
+                {
+                    let _ = judge.programs.solution(Profile::Debug);
+                }
+            });
+        }
+        judge.test(options, |done, total| bar.set(done, total, "cases"))
+    })
+}
+
+/// Prints the verdicts, and then the warnings and the hints.
+pub fn show(judge: &Judge, results: &Results, layout: Layout, recheck: Recheck) -> Status {
+    report::results(judge.problem(), results, judge.profile, layout);
+    hints::on_files(judge.programs.builder.workspace, judge.problem());
+    let cases: Vec<Judged> = results
+        .cases
+        .iter()
+        .map(|(source, it)| (source, it))
+        .collect();
+    // Where every case is AC, the corpus would have had nothing to add.
+    if cases.iter().any(|(_, it)| it.verdict != Verdict::Accepted) {
+        report::corpus::gaps(judge, false);
     }
+    report::corpus::left_out(judge);
+    hints::on_verdicts(judge, &cases, recheck);
+    results.verdict().into()
 }

@@ -25,7 +25,7 @@ impl From<Verdict> for Status {
     fn from(verdict: Verdict) -> Self {
         match verdict {
             Verdict::Accepted | Verdict::Ran => Self::Success,
-            Verdict::HelperFailed => Self::Trouble,
+            Verdict::Unsettled => Self::Trouble,
             _ => Self::Rejected,
         }
     }

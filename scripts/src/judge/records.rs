@@ -1,0 +1,285 @@
+//! Tries each helper before it is used, and remembers the helpers that are left out.
+
+use std::fs::File;
+use std::io::{BufReader, Read};
+use std::path::Path;
+
+use super::checker::Checker;
+use super::reference::{Flaw, Reference};
+use super::trust::{self, Effect, Ending, Likeness, Mark, Stake};
+use super::{
+    Answer, Cause, Error, Fault, Input, Judge, Judgement, Objection, Refusal, RunError, Source,
+    Tried, Trouble, Variant, Verdict, validator,
+};
+use crate::helpers::{Helper, Origin, Role};
+use crate::parallel::lock;
+use crate::workspace::Call;
+
+/// After it has timed out on this many stored cases, a reference is not tried on larger ones.
+const MOST_TIMEOUTS: usize = 2;
+/// On how many stored cases a checker is tried with nonsense.
+const NONSENSE_TRIALS: usize = 3;
+
+/// What the stored cases showed of a helper that passes them.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Record {
+    pub has_loose_blanks: bool,
+    has_passed_a_case: bool,
+}
+
+impl Judge<'_> {
+    /// `None` if `result` is a trouble that is only named. It is then among [`Self::warnings`].
+    pub fn unless_skipped<T>(&self, result: Tried<T>) -> Tried<Option<T>> {
+        match result {
+            Err(Error::Helper(trouble)) if trouble.effect == Effect::Skip => {
+                self.warn(*trouble);
+                Ok(None)
+            }
+            result => result.map(Some),
+        }
+    }
+
+    pub(super) fn warn(&self, trouble: Trouble) {
+        let mut warnings = lock(&self.warnings);
+        if !warnings.iter().any(|known| known.is_like(&trouble)) {
+            warnings.push(trouble);
+        }
+    }
+
+    /// The helpers that have been left out or outvoted so far.
+    pub fn warnings(&self) -> Vec<Trouble> {
+        let mut all: Vec<Trouble> = lock(&self.warnings).clone();
+        all.sort_by_key(|trouble| trouble.culprit().map(|it| it.source.clone()));
+        all
+    }
+
+    pub fn is_left_out(&self, helper: &Helper) -> bool {
+        let warnings = lock(&self.warnings);
+        warnings.iter().any(|it| it.culprit() == Some(helper))
+    }
+
+    /// Whether several answers are right, and no checker that works can tell which.
+    pub fn lacks_checker(&self) -> bool {
+        self.programs.helpers.lacks_checker(self.problem())
+            || self.checker().is_some_and(|it| self.is_left_out(it.helper))
+    }
+
+    /// Tries the validator and the user's own references now, and not when they are first needed.
+    pub fn try_helpers(&self) -> Tried<()> {
+        self.validator()?;
+        let helpers = &self.programs.helpers;
+        for helper in helpers.of(Role::Reference) {
+            if helper.origin == Origin::User && !helpers.lacks_checker(self.problem()) {
+                self.record(self.reference(helper))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Tries `helper` once, however many threads ask.
+    fn tried(&self, helper: &Helper, try_it: impl FnOnce() -> Tried<Record>) -> Tried<Record> {
+        let make = || Error::split(try_it());
+        Ok(self.records.get(helper.source.clone(), make)??)
+    }
+
+    /// The validator, if there is one that accepts the samples.
+    pub fn validator(&self) -> Tried<Option<&Helper>> {
+        let Some(helper) = self.programs.helpers.first(Role::Validator) else {
+            return Ok(None);
+        };
+        let record: Tried<Record> = self.tried(helper, || {
+            self.programs.helper(helper, Variant::Plain)?;
+            for sample in self.programs.examples().iter().filter(|it| it.is_sample()) {
+                let input: Input = self.programs.make(sample)?;
+                if let Some(objection) = validator::ask(&self.programs, helper, &input.file)? {
+                    let fault = Fault::RejectsSample(sample.to_string(), objection);
+                    return Err(Trouble::of(helper, fault, Stake::Work).into());
+                }
+            }
+            Ok(Record::default())
+        });
+        Ok(self.unless_skipped(record)?.map(|_| helper))
+    }
+
+    /// Why `input` is illegal, if a validator says so.
+    pub fn objection(&self, input: &Input) -> Tried<Option<Objection>> {
+        input.objection.get((), || match self.validator()? {
+            Some(helper) => validator::ask(&self.programs, helper, &input.file),
+            None => Ok(None),
+        })
+    }
+
+    /// Fails if `input` is illegal.
+    pub fn admit(&self, input: &Input) -> Tried<()> {
+        let Some(objection) = self.objection(input)? else {
+            return Ok(());
+        };
+        let maker: Option<&Helper> = input.source.call().map(|(maker, _)| maker);
+        let stake: Stake = match maker {
+            Some(maker) if maker.role == Role::Validator => Stake::Extra,
+            _ => Stake::Work,
+        };
+        let effect: Effect = trust::on_fault(&[input.source.origin()], stake);
+        let trouble = Trouble::new(Cause::IllegalInput(maker.cloned(), objection), effect);
+        Err(trouble.showing(input.shown()?).into())
+    }
+
+    /// Fails if `input` is blank because its generator never prints anything.
+    pub fn refuse_blank(&self, input: &Input) -> Tried<()> {
+        if let Some((maker, call)) = input.source.call()
+            && is_blank(&input.file)
+        {
+            let largest: Call = maker.call(call.seed(), Call::LARGEST_SIZE, 1);
+            if is_blank(
+                &self
+                    .programs
+                    .make(&Source::Call(maker.clone(), largest))?
+                    .file,
+            ) {
+                return Err(Trouble::of(maker, Fault::PrintsNothing, Stake::Work).into());
+            }
+        }
+        Ok(())
+    }
+
+    /// Fails unless `reference` passes the stored cases that it can finish.
+    pub(super) fn record(&self, reference: Reference) -> Tried<Record> {
+        self.tried(reference.helper, || {
+            self.programs.helper(reference.helper, Variant::Plain)?;
+            let mut record = Record::default();
+            if self.is_interactive() || self.programs.helpers.lacks_checker(self.problem()) {
+                return Ok(record);
+            }
+            let mut timeouts: usize = 0;
+            for (index, input) in self.answered_examples().enumerate() {
+                let input: Input = input?;
+                let is_sample: bool = input.source.is_sample();
+                if timeouts >= MOST_TIMEOUTS && !is_sample {
+                    break;
+                }
+                let (ending, judgement) = self.try_on_case(reference, &input)?;
+                let is_late =
+                    |it: &Judgement| matches!(it.run_error(), Some(RunError::OverTime { .. }));
+                timeouts += usize::from(is_late(&judgement));
+                match trust::on_stored_case(ending, is_sample, index == 0) {
+                    Mark::Passes => record.has_passed_a_case = true,
+                    Mark::HasLooseBlanks => record.has_loose_blanks = true,
+                    Mark::Fails if self.is_fair_case(reference, &input)? => {
+                        let fault = Fault::FailsCase(input.source.to_string());
+                        let trouble = Trouble::of(reference.helper, fault, Stake::Work);
+                        return Err(trouble.showing(judgement.with_input(&input.file)?).into());
+                    }
+                    Mark::Fails | Mark::ShowsNothing => {}
+                }
+            }
+            Ok(record)
+        })
+    }
+
+    /// Whether a stored case is legal, and the checker takes its expected output.
+    fn is_fair_case(&self, reference: Reference, input: &Input) -> Tried<bool> {
+        Ok(self.objection(input)?.is_none()
+            && self
+                .doubt_by_checker(reference, input, &self.answer(input)?)?
+                .is_none())
+    }
+
+    /// The stored cases and the samples that have an answer.
+    pub(super) fn answered_examples(&self) -> impl Iterator<Item = Tried<Input>> {
+        let all = self.programs.examples().into_iter();
+        let inputs = all.map(|source| self.programs.make(&source));
+        inputs.filter(|made| !matches!(made, Ok(input) if input.given.is_none()))
+    }
+
+    /// How `reference` fares on an input that has an answer.
+    pub(super) fn try_on_case(
+        &self,
+        reference: Reference,
+        input: &Input,
+    ) -> Tried<(Ending<Likeness>, Judgement)> {
+        let solved = match reference.solve(input)? {
+            Ok(solved) => solved,
+            Err(Refusal { flaw, .. }) => {
+                let error: Option<RunError> = match &flaw {
+                    Flaw::Failed(failed) => Some(failed.error.clone()),
+                    _ => None,
+                };
+                return Ok((flaw.ending(), Judgement::of_run_error(error)));
+            }
+        };
+        let judgement: Judgement = self.rule(input, &solved.file, &self.answer(input)?)?;
+        let ending = match judgement.verdict {
+            Verdict::Accepted => Ending::Printed(Likeness::Same),
+            Verdict::Ran => Ending::Exhausted,
+            _ if matches!(reference.overflow(input), Some(Flaw::TooFewBits)) => Ending::Exhausted,
+            _ => Ending::Printed(judgement.likeness()),
+        };
+        Ok((ending, judgement))
+    }
+
+    /// Fails if `reference`, whose `answer` to `input` may be blank, never prints anything.
+    pub(super) fn refuse_stub(
+        &self,
+        reference: Reference,
+        input: &Input,
+        answer: &Path,
+    ) -> Tried<()> {
+        if !is_blank(answer) || self.record(reference)?.has_passed_a_case {
+            return Ok(());
+        }
+        let is_stub: bool = self.stubs.get(reference.helper.source.clone(), || {
+            let mut sources: Vec<Source> = self.programs.examples();
+            sources.extend(self.programs.small_inputs(self.programs.helpers.makers()));
+            if let Some((maker, call)) = input.source.call() {
+                let calls =
+                    (1..=10).map(|step| maker.call(call.seed() ^ step, 10 * step as u32, 1));
+                sources.extend(calls.map(|call| Source::Call(maker.clone(), call)));
+            }
+            for source in &sources {
+                if let Ok(other) = Error::split(self.programs.make(source))?
+                    && !reference.solve(&other)?.is_ok_and(|it| is_blank(&it.file))
+                {
+                    return Tried::Ok(false);
+                }
+            }
+            Ok(true)
+        })?;
+        match is_stub {
+            true => Err(Trouble::of(reference.helper, Fault::PrintsNothing, Stake::Work).into()),
+            false => Ok(()),
+        }
+    }
+
+    /// Fails if `checker`, which has accepted an output for `input`, would accept nonsense too.
+    pub(super) fn refuse_credulous(
+        &self,
+        checker: Checker,
+        input: &Input,
+        answer: &Answer,
+    ) -> Tried<()> {
+        // An interactor may have done all the checking.
+        if self.is_interactive() {
+            return Ok(());
+        }
+        let record: Tried<Record> = self.tried(checker.helper, || {
+            let examples = self.answered_examples().take(NONSENSE_TRIALS);
+            let examples: Vec<Input> = examples.collect::<Tried<_>>()?;
+            let mut trials: Vec<(&Path, Answer)> = Vec::new();
+            for example in &examples {
+                trials.push((&example.file, self.answer(example)?));
+            }
+            if trials.is_empty() {
+                trials.push((&input.file, answer.clone()));
+            }
+            checker.try_on_nonsense(&trials).map(|()| Record::default())
+        });
+        record.map(drop)
+    }
+}
+
+fn is_blank(path: &Path) -> bool {
+    File::open(path).is_ok_and(|file| {
+        let mut bytes = BufReader::new(file).bytes();
+        bytes.all(|byte| byte.is_ok_and(|byte| byte.is_ascii_whitespace()))
+    })
+}

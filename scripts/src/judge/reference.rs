@@ -1,0 +1,248 @@
+//! Runs a reference, which gives an answer or a refusal.
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+use walkdir::DirEntry;
+
+use super::program::{Program, Ran};
+use super::trust::{Effort, Ending, Standing};
+use super::{FailedRun, Input, PanicCause, Programs, RunError, Source, Tried, Variant};
+use crate::cache::digest;
+use crate::compare::{Author, tidy};
+use crate::files;
+use crate::helpers::{Helper, Language, Origin};
+use crate::inputs::{self, Inputs, remembered};
+use crate::run::Limits;
+use crate::workspace::Case;
+
+/// Where there is much else to do, a reference is still waited for this long.
+const LEAST_WAIT: Duration = Duration::from_secs(2);
+
+/// A run of a reference that ended well.
+#[derive(Debug, Clone)]
+pub struct Solved {
+    pub reference: Helper,
+    pub file: PathBuf,
+    pub cpu: Duration,
+    pub memory_bytes: u64,
+}
+
+/// Why a reference has no answer to an input.
+#[derive(Debug, Clone)]
+pub struct Refusal {
+    pub reference: Helper,
+    pub flaw: Flaw,
+}
+
+#[derive(Debug, Clone)]
+pub enum Flaw {
+    Failed(FailedRun),
+    /// It ended well, but ends like this with overflow checks.
+    Overflows(FailedRun),
+    /// The input is too large for its `1 << n`.
+    TooFewBits,
+    /// The checker rejects its output.
+    Rejected,
+}
+
+impl Flaw {
+    pub fn ending<Output>(&self) -> Ending<Output> {
+        match self {
+            Self::Failed(failed) if failed.is_exhausted() => Ending::Exhausted,
+            Self::TooFewBits => Ending::Exhausted,
+            _ => Ending::Crashed,
+        }
+    }
+}
+
+/// The time and the memory of a run that ended well.
+type Outcome = Result<(Duration, u64), FailedRun>;
+
+#[derive(Clone, Copy)]
+pub(super) struct Reference<'a> {
+    pub programs: &'a Programs<'a>,
+    pub helper: &'a Helper,
+    /// Whether it gets all of a helper's time on every input that it alone can answer.
+    pub is_patient: bool,
+}
+
+impl Reference<'_> {
+    pub fn refusal(self, flaw: Flaw) -> Refusal {
+        let reference: Helper = self.helper.clone();
+        Refusal { reference, flaw }
+    }
+
+    pub fn solve(self, input: &Input) -> Tried<Result<Solved, Refusal>> {
+        let solved = self.solve_as(Variant::Plain, input)?;
+        Ok(solved.map_err(|failed| self.refusal(Flaw::Failed(failed))))
+    }
+
+    /// It runs once for each input. For a stored one, that holds until the program, a file that the
+    /// program may read, or the input changes.
+    fn solve_as(self, variant: Variant, input: &Input) -> Tried<Result<Solved, FailedRun>> {
+        input.runs.get((self.helper.source.clone(), variant), || {
+            let program = self.programs.helper(self.helper, variant)?;
+            let limits: Limits = self.limits_on(input);
+            let name: String =
+                digest::key(&(&self.helper.source, variant, input.source.to_string()));
+            let mut file: PathBuf = input.scratch.join(&name);
+            let outcome: Outcome = if let Source::Call(..) = input.source {
+                run(&program, input, limits, &file, None)?
+            } else {
+                let answers: PathBuf = self.programs.builder.workspace.cache_dir().join("answers");
+                let memo: PathBuf = answers
+                    .join(self.programs.problem.id.to_string())
+                    .join(name);
+                file = memo.with_extension("out");
+                let allowance = (limits.time, limits.memory_bytes);
+                let job = (&program.identity, digest::of_file(&input.file)?, allowance);
+                remembered(&memo, &job, &mut Inputs::default(), |inputs| {
+                    self.data_files()
+                        .iter()
+                        .for_each(|data| inputs.watch_stamp(data));
+                    let outcome = run(&program, input, limits, &file, Some(inputs));
+                    inputs.watch_stamp(&file);
+                    outcome
+                })?
+            };
+            Ok(outcome.map(|(cpu, memory_bytes)| Solved {
+                reference: self.helper.clone(),
+                file,
+                cpu,
+                memory_bytes,
+            }))
+        })
+    }
+
+    /// The files in `testcases/ID` that it may read: all but the cases.
+    fn data_files(self) -> Vec<PathBuf> {
+        let cases: Vec<Case> = self.programs.problem.cases().unwrap_or_default();
+        let is_of =
+            |case: &Case, file: &Path| case.input == file || case.expected.as_deref() == Some(file);
+        let below = inputs::tree(&self.programs.problem.cases_dir).map(DirEntry::into_path);
+        let data =
+            below.filter(|file| file.is_file() && !cases.iter().any(|case| is_of(case, file)));
+        data.collect()
+    }
+
+    fn limits_on(self, input: &Input) -> Limits {
+        let limits: Limits = self.programs.helper_limits();
+        let (allowed, _) = self.allowance();
+        // A borrowed reference that ends a little late is still needed, to compare the solution with.
+        let short: Duration = match self.helper.origin {
+            Origin::User => allowed,
+            _ => 2 * allowed,
+        };
+        let is_worth_waiting: bool = (self.is_patient || input.source.size() == Some(1))
+            && input.given.is_none()
+            && input.source.standing() != Standing::Drawn;
+        let least: Duration = if is_worth_waiting {
+            limits.time
+        } else {
+            LEAST_WAIT
+        };
+        Limits {
+            time: short.max(least),
+            ..limits
+        }
+    }
+
+    fn allowance(self) -> (Duration, u64) {
+        self.helper.language.allowance(self.programs.problem.stated)
+    }
+
+    pub fn effort(self, solved: &Solved, is_doubted: bool) -> Effort {
+        let (time, memory_bytes) = self.allowance();
+        Effort {
+            time: solved.cpu.div_duration_f64(time),
+            memory: solved.memory_bytes as f64 / memory_bytes as f64,
+            is_doubted,
+        }
+    }
+
+    /// How its build with overflow checks fails on `input`. With no such build, or one that is too
+    /// slow, there is nothing to go by.
+    pub fn overflow(self, input: &Input) -> Option<Flaw> {
+        if self.helper.language == Language::Python {
+            return None;
+        } else if names_the_sign_bit(input) && self.shifts_one() {
+            return Some(Flaw::TooFewBits);
+        }
+        let failed: FailedRun = self.solve_as(Variant::Checked, input).ok()?.err()?;
+        match &failed.error {
+            _ if failed.is_exhausted() => None,
+            RunError::Panicked(panic) if panic.cause == PanicCause::Shift => Some(Flaw::TooFewBits),
+            // A check in C or C++ does not tell what it was.
+            RunError::Crash(_) if self.shifts_one() => Some(Flaw::TooFewBits),
+            RunError::Panicked(_) | RunError::Crash(_) => Some(Flaw::Overflows(failed)),
+            _ => None,
+        }
+    }
+
+    /// Whether it is the user's, and has `1 << n` for an `n` that is no number.
+    fn shifts_one(self) -> bool {
+        let source: String = files::read_text(&self.helper.source).unwrap_or_default();
+        self.helper.origin == Origin::User && source.split(';').any(shifts_one)
+    }
+}
+
+/// Runs `program`, and moves its answer to `target`. What it read is added to `inputs`.
+fn run(
+    program: &Program,
+    input: &Input,
+    limits: Limits,
+    target: &Path,
+    inputs: Option<&mut Inputs>,
+) -> Result<Outcome> {
+    let ran: Ran = program.run(Some(&input.file), limits, |command, scratch| {
+        command.envs(
+            inputs
+                .as_ref()
+                .map(|_| ("BAEK_READS", scratch.join("baek-reads"))),
+        );
+        Ok(())
+    })?;
+    if let Some(inputs) = inputs {
+        let read: String = fs::read_to_string(ran.scratch.join("baek-reads")).unwrap_or_default();
+        let files = read.lines().map(Path::new);
+        let lasting = files.filter(|file| file.is_absolute() && !file.starts_with("/dev"));
+        lasting.for_each(|file| inputs.watch_stamp(file));
+    }
+    if let Some(failed) = ran.failure() {
+        return Ok(Err(failed));
+    }
+    let clean: PathBuf = tidy(&ran.output, Author::Person, ran.scratch.join("baek-clean"))?;
+    fs::create_dir_all(target.parent().unwrap_or(target))?;
+    fs::rename(clean, target)?;
+    Ok(Ok((ran.run.usage.cpu, ran.run.usage.memory_bytes())))
+}
+
+fn shifts_one(statement: &str) -> bool {
+    const SUFFIXES: [&str; 6] = ["", "ll", "i32", "_i32", "i64", "_i64"];
+    let is_word = |it: char| it.is_alphanumeric() || it == '_';
+    statement.match_indices("<<").any(|(at, _)| {
+        let left: &str = statement[..at].trim_end();
+        let right: &str = statement[at + 2..].trim_start();
+        let one: &str = left.rsplit(|it| !is_word(it)).next().unwrap_or_default();
+        let suffix: Option<String> = one.strip_prefix('1').map(str::to_lowercase);
+        // In `cout << 1 << endl`, it is printed. A shift there needs brackets.
+        let is_printed: bool = ["cout", "cerr"].iter().any(|it| left.contains(it))
+            && !left[..left.len() - one.len()].trim_end().ends_with('(');
+        suffix.is_some_and(|it| SUFFIXES.contains(&it.as_str()))
+            && !right.starts_with(|it: char| it.is_ascii_digit())
+            && !is_printed
+    })
+}
+
+/// Whether the first line has an `n`, or a word of that length, for which `1 << n` is negative. No
+/// build panics at that, and a loop up to it does nothing.
+fn names_the_sign_bit(input: &Input) -> bool {
+    let mut line: String = String::new();
+    let _ = File::open(&input.file).map(|file| BufReader::new(file.take(256)).read_line(&mut line));
+    let is_sign_bit = |word: &str| [31, 63].contains(&word.parse().unwrap_or(word.len()));
+    line.split_whitespace().any(is_sign_bit)
+}

@@ -1,0 +1,159 @@
+//! What keeps an input from getting a verdict, when the machine is not at fault.
+
+use std::io;
+use std::mem::discriminant;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::trust::{self, Effect, Stake};
+use super::{FailedRun, Judgement, Objection, Reason, Refusal, Verdict};
+use crate::draw::Undrawable;
+use crate::helpers::Helper;
+
+/// The result of work that rests on helpers.
+pub type Tried<T> = Result<T, Error>;
+
+#[derive(Debug)]
+pub enum Error {
+    Helper(Box<Trouble>),
+    Machine(anyhow::Error),
+}
+
+/// As a verdict, it is FAIL. `report` gives it its words.
+#[derive(Debug, Clone)]
+pub struct Trouble {
+    pub cause: Cause,
+    pub effect: Effect,
+    /// The input and the outputs that show it.
+    pub shown: Option<Box<Judgement>>,
+}
+
+#[derive(Debug, Clone)]
+pub enum Cause {
+    Broken(Helper, Fault),
+    /// The validator rejects a fixed input, or one from this generator.
+    IllegalInput(Option<Helper>, Objection),
+    /// This `NAME.gen` calls a generator of this name, and there is none.
+    NoGenerator(PathBuf, String),
+    /// This `NAME.gen` no longer gives the input that it was saved for.
+    OtherInput(PathBuf),
+    /// The answers of these two differ. `None` is the one that came with the input.
+    Disagreement([Option<Helper>; 2]),
+    /// The solution's answer is not that of a reference, which may be wrong for this reason.
+    Doubted(Refusal),
+    /// No reference shows that the input can be solved within the limits.
+    Unsolved(Option<Refusal>),
+    /// The same, since this reference takes this time and this memory.
+    NearLimit(Helper, Duration, u64),
+}
+
+/// What is wrong with one helper.
+#[derive(Debug, Clone)]
+pub enum Fault {
+    DoesNotCompile(String),
+    /// Its compiler or interpreter is missing, or failed.
+    CannotBuild(String),
+    Ended(FailedRun),
+    /// A reference gets the shown verdict on this stored case.
+    FailsCase(String),
+    /// A generator or a reference prints nothing, whatever it is given.
+    PrintsNothing,
+    /// A checker rejects the output of this reference.
+    RejectsReference(Helper),
+    /// A checker rejects the expected output of this case.
+    RejectsExpected(String),
+    /// A checker accepts nonsense. Its files may come in the order of this other `checker-style`.
+    AcceptsNonsense(Option<&'static str>),
+    /// A validator rejects this sample.
+    RejectsSample(String, Objection),
+    /// A validator does not compile against our `testlib.h`.
+    NotOnOurHeader(String),
+    Undrawable(Undrawable),
+}
+
+impl Trouble {
+    pub fn new(cause: Cause, effect: Effect) -> Self {
+        Self {
+            cause,
+            effect,
+            shown: None,
+        }
+    }
+
+    /// A `fault` of `helper` alone.
+    pub fn of(helper: &Helper, fault: Fault, stake: Stake) -> Self {
+        let effect: Effect = trust::on_fault(&[helper.origin], stake);
+        Self::new(Cause::Broken(helper.clone(), fault), effect)
+    }
+
+    pub fn showing(mut self, judgement: Judgement) -> Self {
+        self.shown = Some(Box::new(judgement));
+        self
+    }
+
+    /// The helper that is broken, if one is known to be.
+    pub fn culprit(&self) -> Option<&Helper> {
+        match &self.cause {
+            Cause::Broken(helper, _) | Cause::IllegalInput(Some(helper), _) => Some(helper),
+            _ => None,
+        }
+    }
+
+    /// The helper that is most likely to be wrong.
+    pub fn suspect(&self) -> Option<&Helper> {
+        match &self.cause {
+            Cause::Disagreement([one, other]) => one.as_ref().or(other.as_ref()),
+            Cause::Doubted(refusal) => Some(&refusal.reference),
+            _ => self.culprit(),
+        }
+    }
+
+    /// Whether one message does for both.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.culprit() == other.culprit() && discriminant(&self.cause) == discriminant(&other.cause)
+    }
+}
+
+impl Error {
+    /// Takes a helper's trouble for a value, and leaves only the machine's as an error.
+    pub fn split<T>(result: Tried<T>) -> anyhow::Result<Result<T, Trouble>> {
+        match result {
+            Ok(value) => Ok(Ok(value)),
+            Err(Self::Helper(trouble)) => Ok(Err(*trouble)),
+            Err(Self::Machine(error)) => Err(error),
+        }
+    }
+}
+
+impl From<Trouble> for Error {
+    fn from(trouble: Trouble) -> Self {
+        Self::Helper(Box::new(trouble))
+    }
+}
+
+impl From<anyhow::Error> for Error {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Machine(error)
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self::Machine(error.into())
+    }
+}
+
+impl From<Trouble> for Judgement {
+    fn from(trouble: Trouble) -> Self {
+        let shown: Self = match &trouble.shown {
+            Some(shown) => Self::clone(shown),
+            None => Self::of_run_error(None),
+        };
+        Self {
+            verdict: Verdict::Unsettled,
+            reason: Reason::Trouble(Box::new(trouble)),
+            notes: Vec::new(),
+            ..shown
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! Where the inputs come from, in the order that they are tried.
+
+use anyhow::{Result, bail};
+
+use super::schedule::{Plan, Schedule};
+use super::shrink::Tape;
+use crate::helpers::{Helper, Origin, Role};
+use crate::judge::{Judge, Programs, Source, Tried, Variant, Wanted};
+use crate::workspace::Profile;
+
+/// No more counts than this get a turn at being the large one.
+const MOST_TURNS: usize = 6;
+
+/// All that a search takes its inputs from.
+#[derive(Debug, Default)]
+pub(super) struct Sources<'a> {
+    /// The inputs that are tried once each, from the shortest: the user's cases first.
+    pub fixed: Vec<Source>,
+    /// They take turns.
+    pub generators: Vec<&'a Helper>,
+    /// The validator, if inputs are drawn from it.
+    pub validator: Option<&'a Helper>,
+}
+
+impl<'a> Sources<'a> {
+    /// Every source that the problem has, or `only` the one of that name.
+    pub fn of(programs: &'a Programs, only: Option<&str>) -> Result<Self> {
+        let helpers = &programs.helpers;
+        let mut sources = Self::default();
+        let mut makers = Vec::from_iter(helpers.makers());
+        if let Some(name) = only {
+            makers.retain(|maker| maker.is_called(name));
+            if makers.is_empty() {
+                let names = Vec::from_iter(helpers.makers().map(|it| it.name.as_str()));
+                let id = programs.problem.id;
+                bail!(
+                    "problem {id} has no generator {name:?}; choose from: {}",
+                    names.join(", ")
+                );
+            }
+        } else {
+            sources.fixed = programs.cases()?;
+            sources
+                .fixed
+                .sort_by_cached_key(|case| case.bytes().unwrap_or(u64::MAX));
+            sources.fixed.extend(programs.fixed_inputs());
+        }
+        for maker in makers {
+            match maker.role {
+                Role::Generator => sources.generators.push(maker),
+                Role::Validator => sources.validator = Some(maker),
+                _ => sources
+                    .fixed
+                    .push(Source::Call(maker.clone(), maker.call(0, 0, 0))),
+            }
+        }
+        Ok(sources)
+    }
+
+    /// Builds what the first inputs need, side by side. The slowest to compile go first.
+    pub fn prepare(&self, programs: &Programs) {
+        let first = |role: Role| programs.helpers.first(role);
+        let checker: Option<&Helper> = first(Role::Checker).filter(|it| it.origin == Origin::User);
+        let others = [Role::Reference, Role::Validator, Role::Interactor].map(first);
+        let helpers = others.into_iter().flatten().chain(checker);
+        let helpers = helpers.chain(self.generators.iter().copied());
+        let mut wanted: Vec<Wanted> = helpers
+            .map(|it| Wanted::Helper(it, Variant::Plain))
+            .collect();
+        wanted.insert(wanted.len().min(1), Wanted::Solution(Profile::Judge));
+        programs.prepare(&wanted);
+    }
+}
+
+/// Some generators that take turns, each on a schedule of its own.
+#[derive(Debug)]
+pub(super) struct Stage<'a> {
+    pub runs: usize,
+    seed: u64,
+    schedules: Vec<(&'a Helper, Schedule)>,
+}
+
+impl<'a> Stage<'a> {
+    /// Shares the runs of `plan` among the `makers` that work.
+    pub fn new(judge: &Judge, makers: &[&'a Helper], plan: Plan) -> Tried<Self> {
+        let mut working = Vec::new();
+        for &maker in makers {
+            let turns = judge.unless_skipped(turns_of(&judge.programs, maker, plan.seed))?;
+            working.extend(turns.map(|turns| (maker, turns.min(MOST_TURNS))));
+        }
+        let runs = plan.runs.div_ceil(working.len().max(1));
+        let schedule = |(maker, turns): (_, usize)| {
+            (maker, Schedule::new(Plan { runs, ..plan }, turns.max(1)))
+        };
+        Ok(Self {
+            runs: if working.is_empty() { 0 } else { plan.runs },
+            seed: plan.seed,
+            schedules: working.into_iter().map(schedule).collect(),
+        })
+    }
+
+    /// The generator of run `index`, its schedule, and the run's place on that.
+    pub fn place(&self, index: usize) -> (&'a Helper, Schedule, usize) {
+        let (maker, schedule) = self.schedules[index % self.schedules.len()];
+        (maker, schedule, index / self.schedules.len())
+    }
+
+    pub fn source(&self, index: usize) -> Source {
+        let (maker, schedule, position) = self.place(index);
+        let mut step = schedule.step(position);
+        if !maker.takes_size() {
+            step.seed = self.seed.wrapping_add(position as u64);
+        }
+        Source::Call(maker.clone(), maker.call(step.seed, step.size, step.turn))
+    }
+}
+
+/// How many counts of `maker` can each be the large one, as far as can be told.
+fn turns_of(programs: &Programs, maker: &Helper, seed: u64) -> Tried<usize> {
+    programs.helper(maker, Variant::Plain)?;
+    if maker.role == Role::Validator {
+        return Ok(programs.model(maker)?.turns());
+    }
+    if !maker.takes_size() || !programs.uses_testkit(maker)? {
+        return Ok(0);
+    }
+    // If it fails, the search will tell, on a smaller input.
+    let made = programs.generate_on_tape(maker, &maker.call(seed, 20, 1), None);
+    let tape = made.ok().and_then(|(_, tape)| Tape::parse(&tape?));
+    Ok(tape.map_or(0, |tape| tape.counts()))
+}

@@ -1,0 +1,99 @@
+//! Saves a new case. It overwrites nothing, and makes no twin of a file in another spelling.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+
+use super::taken::TakenNames;
+use super::{Call, Case};
+use crate::files;
+
+/// What to call a new case.
+#[derive(Debug, Clone, Copy)]
+pub enum Name<'a> {
+    Given(&'a str),
+    /// The first free one of `PREFIX-1`, `PREFIX-2` and so on.
+    Numbered(&'static str),
+}
+
+#[derive(Debug, Default)]
+pub struct NewCase {
+    pub input: Vec<u8>,
+    pub expected: Option<Vec<u8>>,
+    /// Whether `input` is the text of a `NAME.gen`.
+    pub is_recipe: bool,
+}
+
+impl Name<'_> {
+    fn candidates(self) -> impl Iterator<Item = String> {
+        let count: u32 = if let Self::Given(_) = self {
+            1
+        } else {
+            u32::MAX
+        };
+        (1..=count).map(move |number| match self {
+            Self::Given(name) => name.to_owned(),
+            Self::Numbered(prefix) => format!("{prefix}-{number}"),
+        })
+    }
+
+    /// Fails if `folder` has a case of this name.
+    pub fn ensure_free(self, folder: &Path) -> Result<()> {
+        let taken: TakenNames = TakenNames::of(folder)?;
+        let free: Option<String> = self.candidates().find(|name| !taken.has(name));
+        free.map(drop).ok_or_else(|| self.refusal(folder))
+    }
+
+    fn refusal(self, folder: &Path) -> anyhow::Error {
+        let (Self::Given(name) | Self::Numbered(name)) = self;
+        let folder = folder.display();
+        anyhow!("{folder} already has a case called {name}; choose another name, or none")
+    }
+}
+
+impl NewCase {
+    /// Saves it in `folder`, unless the same case is there under such a `name` already.
+    ///
+    /// The same input with no answer is given this one. So a command that was killed between the
+    /// two files is finished by the next. Each file is claimed in one step, so commands may run at once.
+    pub fn save(&self, folder: &Path, name: Name) -> Result<Case> {
+        let taken: TakenNames = TakenNames::of(folder)?;
+        let extension: &str = if self.is_recipe {
+            Call::EXTENSION
+        } else {
+            "in"
+        };
+        for name in name.candidates() {
+            let input: PathBuf = folder.join(format!("{name}.{extension}"));
+            let output: PathBuf = folder.join(format!("{name}.out"));
+            let is_new: bool = !taken.has(&name) && files::claim(&input, &self.input)?;
+            if !is_new && !holds(&input, &self.input) {
+                continue;
+            }
+            let is_saved: bool = match &self.expected {
+                None => !taken.has_answer(&name),
+                Some(expected) if taken.has_answer(&name) => holds(&output, expected),
+                Some(expected) => files::claim(&output, expected).inspect_err(|_| {
+                    if is_new {
+                        let _ = files::remove(&input);
+                    }
+                })?,
+            };
+            if is_saved {
+                let expected: Option<PathBuf> = self.expected.is_some().then_some(output);
+                return Ok(Case {
+                    name,
+                    input,
+                    expected,
+                });
+            }
+        }
+        Err(name.refusal(folder))
+    }
+}
+
+fn holds(path: &Path, bytes: &[u8]) -> bool {
+    let has_its_size = |file: fs::Metadata| file.is_file() && file.len() == bytes.len() as u64;
+    path.metadata().is_ok_and(has_its_size) && fs::read(path).is_ok_and(|stored| stored == bytes)
+}
