@@ -7,20 +7,13 @@ mod build;
 mod bundle;
 mod cache;
 mod cli;
-mod compare;
-mod corpus;
-mod draw;
 mod files;
 mod helpers;
-mod inputs;
 mod intake;
 mod judge;
-mod parallel;
-mod platform;
 mod report;
 mod run;
 mod stress;
-mod text;
 mod workspace;
 
 pub use cli::main;
@@ -33,6 +26,6 @@ pub mod for_tests {
     pub use crate::intake::case::read_pasted;
     pub use crate::intake::parse_task;
     pub use crate::intake::scaffold::start;
-    pub use crate::parallel::workers;
+    pub use crate::run::parallel::workers;
     pub use crate::workspace::{Edition, Profile, Workspace};
 }

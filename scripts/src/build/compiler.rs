@@ -11,11 +11,12 @@ use anyhow::{Result, bail, ensure};
 
 use super::messages::{self, FILE_NAME, Level, Message};
 use super::toolchain::Toolchain;
+use crate::cache::inputs::Inputs;
 use crate::cache::{Cache, Entry, digest};
-use crate::inputs::Inputs;
+use crate::files;
+use crate::run::platform;
 use crate::run::{self, Scratch};
 use crate::workspace::{Allowance, Edition, JUDGE_TARGET, Profile, Workspace};
-use crate::{files, platform};
 
 /// What the judge gives rustc, besides the edition and the files' names.
 pub(super) const OPTIMISE: &str = "-O";

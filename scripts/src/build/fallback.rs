@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::{Attempt, Build, Diagnostic, Job, Level, Machine, Message, blamed_part};
 use crate::bundle::{Dropped, Options};
-use crate::text;
+use crate::files::text;
 use crate::workspace::{JUDGE_TARGET, Package};
 
 /// The errors about a name that is not there: an import, a path, a type, a value or a pattern.

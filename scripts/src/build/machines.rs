@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::code::text_of_part;
 use super::{Attempt, Build, Builder, Compiler, Diagnostic, Job, blamed_part};
 use crate::bundle::Differences;
-use crate::parallel;
+use crate::run::parallel;
 use crate::workspace::{JUDGE_TARGET, Problem, Profile};
 
 /// What a file is compiled for.

@@ -22,7 +22,7 @@ use anyhow::Result;
 
 use crate::bundle::{Bundle, Bundler, Differences, Options};
 use crate::cache::Entry;
-use crate::inputs::Inputs;
+use crate::cache::inputs::Inputs;
 use crate::workspace::{Package, Profile, Workspace};
 use machines::Machine;
 use messages::{Cause, Message};

@@ -13,8 +13,8 @@ use super::code::Code;
 use super::compiler::{Compiled, Compiler};
 use super::{Builder, Job};
 use crate::bundle::Bundle;
+use crate::cache::inputs::Inputs;
 use crate::files;
-use crate::inputs::Inputs;
 use crate::run::Scratch;
 use crate::workspace::{Edition, Package, Profile};
 

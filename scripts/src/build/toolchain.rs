@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::cache::digest;
-use crate::inputs::{Inputs, remembered};
+use crate::cache::inputs::{Inputs, remembered};
 use crate::run;
 use crate::workspace::{JUDGE_TARGET, Workspace};
 

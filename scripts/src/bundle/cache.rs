@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use crate::cache::digest::key;
 use crate::workspace::Workspace;
 
-pub use crate::inputs::{Inputs, remembered};
+pub use crate::cache::inputs::{Inputs, remembered};
 
 /// The kind of all the bundler's entries in the cache.
 pub const KIND: &str = "libraries";

@@ -7,6 +7,7 @@
 pub mod depfile;
 pub mod digest;
 mod eviction;
+pub mod inputs;
 
 use std::fs::{self, File, FileTimes};
 use std::hash::{Hash, Hasher};

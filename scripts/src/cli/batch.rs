@@ -9,9 +9,9 @@ use super::Status;
 use super::watch::Watcher;
 use crate::build::Builder;
 use crate::judge::{Judge, Options, Results, Verdict};
-use crate::parallel;
 use crate::report::hints::{self, Judged, Recheck};
 use crate::report::{self, Bar, Layout, Summary};
+use crate::run::parallel;
 use crate::workspace::{ProblemId, Profile, Workspace};
 
 /// With more problems than this, one that passes gets a row instead of a table.

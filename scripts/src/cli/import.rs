@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Status;
-use crate::corpus::Corpus;
 use crate::intake::import;
 use crate::report::{self, Bar};
+use crate::workspace::corpus::Corpus;
 
 const EXAMPLES: &str = "\
 Examples:

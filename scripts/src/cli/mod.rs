@@ -66,7 +66,7 @@ enum Command {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    crate::platform::survive_oversized_writes();
+    crate::run::platform::survive_oversized_writes();
     let status: Status = match Command::try_parse() {
         Ok(command) => dispatch(command).unwrap_or_else(|error| {
             report::error(&error);

@@ -6,9 +6,9 @@ use super::{Status, batch, output};
 use crate::build::{Builder, Submission};
 use crate::intake::submit_link;
 use crate::judge::{Judge, Options, Results, Verdict};
-use crate::platform::desktop;
 use crate::report::hints::Recheck;
 use crate::report::{self, Layout, submit::Handover};
+use crate::run::platform::desktop;
 use crate::workspace::{Problem, ProblemId, Profile, Workspace};
 
 const EXAMPLES: &str = "\

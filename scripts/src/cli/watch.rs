@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use crate::build::{Builder, Compiler};
 use crate::cache::digest;
-use crate::inputs::{self, Inputs};
+use crate::cache::inputs::{self, Inputs};
 use crate::judge;
 use crate::workspace::{ProblemId, Profile, Workspace};
 

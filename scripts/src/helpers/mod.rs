@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::corpus::{Corpus, Entry, Metadata};
 use crate::files;
+use crate::workspace::corpus::{Corpus, Entry, Metadata};
 use crate::workspace::{Call, Case, Listing, Problem, Stray, Workspace};
 use role::stem_and_extension;
 

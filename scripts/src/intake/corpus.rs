@@ -2,9 +2,9 @@
 
 use super::task::MOST_SAMPLES;
 use super::{Judging, Sample, Task};
-use crate::corpus::{Corpus, Entry};
 use crate::files;
 use crate::helpers::CorpusGap;
+use crate::workspace::corpus::{Corpus, Entry};
 use crate::workspace::{Case, Workspace};
 
 /// `task` with what else the corpus knows, and what kept the corpus from telling all of that.

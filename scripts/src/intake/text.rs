@@ -1,6 +1,6 @@
 //! Text from outside: comparing it, and keeping it from acting as anything but text.
 
-use crate::text::reorders;
+use crate::files::text::reorders;
 
 const LONGEST_LINE: usize = 200;
 

@@ -9,9 +9,9 @@ use super::{
     Cause, Error, Evidence, Fault, Input, Judge, Judgement, Note, Objection, Tried, Trouble,
     Variant, Verdict,
 };
-use crate::compare::Preview;
 use crate::helpers::{Helper, Origin, Role};
-use crate::platform::Exit;
+use crate::judge::compare::Preview;
+use crate::run::platform::Exit;
 
 #[derive(Debug, Clone)]
 pub enum Answer {

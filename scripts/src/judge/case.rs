@@ -23,9 +23,9 @@ use super::{
     Answer, Cause, Error, Evidence, Input, Judgement, Note, Program, Programs, RunError, Tried,
     Trouble, Unanswered, Variant, Verdict,
 };
-use crate::compare::Preview;
 use crate::helpers::{Helper, Origin, Role};
-use crate::parallel::{self, Memo};
+use crate::judge::compare::Preview;
+use crate::run::parallel::{self, Memo};
 use crate::run::{self, Limits, Scratch, Stop};
 use crate::workspace::{Case, Problem, Profile};
 

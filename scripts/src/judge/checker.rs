@@ -12,10 +12,10 @@ use super::{
     Answer, Evidence, FailedRun, Fault, Judgement, Programs, Reason, Tried, Trouble, Unanswered,
     Variant, Verdict,
 };
-use crate::compare::{Author, Preview, explain, tidy, without_last_blanks};
 use crate::files;
 use crate::helpers::{Helper, Origin};
-use crate::platform::Exit;
+use crate::judge::compare::{Author, Preview, explain, tidy, without_last_blanks};
+use crate::run::platform::Exit;
 use crate::run::{Limits, Run, Scratch};
 use crate::workspace::CheckerStyle;
 

@@ -12,10 +12,10 @@ use anyhow::{Context, Result};
 use super::program::Ran;
 use super::trust::Stake;
 use super::{Fault, Input, Program, Programs, Source, Tried, Trouble, Variant};
-use crate::draw::{self, Model, Notes, Order, Status, Undrawable};
+use crate::cache::inputs::{Inputs, remembered};
 use crate::files;
 use crate::helpers::Helper;
-use crate::inputs::{Inputs, remembered};
+use crate::judge::draw::{self, Model, Notes, Order, Status, Undrawable};
 use crate::run::{Limits, Stop};
 use crate::workspace::Call;
 

@@ -10,11 +10,11 @@ use anyhow::{Context, Result};
 use super::reference::{Refusal, Solved};
 use super::trust::Standing;
 use super::{FailedRun, Judgement, Objection, Variant};
-use crate::compare::{Author, tidy};
-use crate::draw::Reached;
 use crate::helpers::{Helper, Origin, Role};
-use crate::parallel::{Memo, lock};
+use crate::judge::compare::{Author, tidy};
+use crate::judge::draw::Reached;
 use crate::run::Scratch;
+use crate::run::parallel::{Memo, lock};
 use crate::workspace::{Call, Case, Recipe};
 
 /// An input before it is made. As text, it is what a message calls the input.

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use super::trust::Likeness;
 use super::{Answer, Objection, Panic, RunError, Trouble, Unanswered, Verdict};
-use crate::compare::{self, Difference, Preview};
 use crate::helpers::Helper;
-use crate::platform::{Exit, Usage};
+use crate::judge::compare::{self, Difference, Preview};
+use crate::run::platform::{Exit, Usage};
 use crate::run::{Line, Run, Stop};
 
 /// A verdict, with all that explains it.

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use super::trust::Elsewhere;
 use super::{Input, Judge, Judgement, OverflowCheck, Reason, Tried, Verdict};
-use crate::parallel::lock;
 use crate::run::Limits;
+use crate::run::parallel::lock;
 use crate::workspace::Profile;
 
 /// How many of the latest accepted inputs may show that an overflow is harmless.

@@ -12,10 +12,10 @@ use super::turns::beside_others;
 use super::{Fault, Program, Solution, Tried, Trouble};
 use crate::build::{Builder, CppOptions};
 use crate::cache::Entry;
-use crate::draw::{Model, Undrawable};
+use crate::cache::inputs::Inputs;
 use crate::helpers::{Helper, Helpers, Language, Origin, Role};
-use crate::inputs::Inputs;
-use crate::parallel::{self, Memo};
+use crate::judge::draw::{Model, Undrawable};
+use crate::run::parallel::{self, Memo};
 use crate::run::{Limits, Scratch};
 use crate::workspace::{Problem, Profile};
 

@@ -12,7 +12,7 @@ use super::{
     Tried, Trouble, Variant, Verdict, validator,
 };
 use crate::helpers::{Helper, Origin, Role};
-use crate::parallel::lock;
+use crate::run::parallel::lock;
 use crate::workspace::Call;
 
 /// After it has timed out on this many stored cases, a reference is not tried on larger ones.

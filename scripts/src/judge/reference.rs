@@ -12,10 +12,10 @@ use super::program::{Program, Ran};
 use super::trust::{Effort, Ending, Standing};
 use super::{FailedRun, Input, PanicCause, Programs, RunError, Source, Tried, Variant};
 use crate::cache::digest;
-use crate::compare::{Author, tidy};
+use crate::cache::inputs::{self, Inputs, remembered};
 use crate::files;
 use crate::helpers::{Helper, Language, Origin};
-use crate::inputs::{self, Inputs, remembered};
+use crate::judge::compare::{Author, tidy};
 use crate::run::Limits;
 use crate::workspace::Case;
 

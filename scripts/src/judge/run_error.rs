@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::Verdict;
-use crate::platform::Exit;
+use crate::run::platform::Exit;
 use crate::run::{Limits, Run, Stop};
 use crate::workspace::BOJ;
 
@@ -203,7 +203,7 @@ pub fn panic_place(stderr: &str) -> Option<&str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::platform::Usage;
+    use crate::run::platform::Usage;
 
     #[test]
     fn a_stop_for_memory_is_mle_whatever_the_last_sample_says() {

@@ -9,9 +9,9 @@ use anyhow::{Result, ensure};
 use super::trust::{Effect, Stake};
 use super::{Cause, Fault, Input, Programs, Source, Tried, Trouble, Variant};
 use crate::cache::digest;
-use crate::corpus;
 use crate::helpers::{Helper, Role};
 use crate::run::Scratch;
+use crate::workspace::corpus;
 use crate::workspace::{Call, Case, Recipe};
 
 /// A fixed input is small up to this length.

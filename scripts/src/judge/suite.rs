@@ -8,10 +8,11 @@ use anyhow::{Result, ensure};
 use super::trust::Effect;
 use super::{Error, Judge, Judgement, Programs, Reason, Solution, Source, Trouble, Verdict};
 use crate::build::Builder;
+use crate::cache::inputs::Inputs;
+use crate::files::text;
 use crate::helpers::{Origin, Role};
-use crate::inputs::Inputs;
+use crate::run::parallel;
 use crate::workspace::{Problem, Profile};
-use crate::{parallel, text};
 
 /// How to test a problem.
 #[derive(Debug, Clone, Copy)]

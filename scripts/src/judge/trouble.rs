@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use super::trust::{self, Effect, Stake};
 use super::{FailedRun, Judgement, Objection, Reason, Refusal, Verdict};
-use crate::draw::Undrawable;
 use crate::helpers::Helper;
+use crate::judge::draw::Undrawable;
 
 /// The result of work that rests on helpers.
 pub type Tried<T> = Result<T, Error>;

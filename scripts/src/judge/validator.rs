@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::trust::Stake;
 use super::{FailedRun, Fault, Programs, Tried, Trouble, Variant, Verdict};
-use crate::compare::without_last_blanks;
 use crate::helpers::Helper;
+use crate::judge::compare::without_last_blanks;
 use crate::run::Scratch;
 
 /// Why a validator rejects an input.

@@ -6,7 +6,7 @@ use super::pane::{Rank, ranked};
 use super::reasons::reason_in_words;
 use super::text::{cut_end, cut_start, screen_width, visible};
 use super::{DIM, RED, result, styled};
-use crate::compare::{Difference, Excerpt, Preview};
+use crate::judge::compare::{Difference, Excerpt, Preview};
 use crate::judge::{Evidence, Judgement, Verdict};
 use crate::run::{Line, Speaker};
 

@@ -8,12 +8,12 @@ use super::text::{count, length, visible};
 use super::usage::{memory_limit, time_limit};
 use super::waiting::END_OF_INPUT;
 use super::{BOLD, note, result, warning};
-use crate::draw::Reached;
 use crate::helpers::Role;
 use crate::intake::import::Imported;
 use crate::intake::scaffold::{Change, Started};
 use crate::intake::update::Updated;
 use crate::intake::{Judging, Origin, Task, one_line, problem_link};
+use crate::judge::draw::Reached;
 use crate::judge::{Answer, Objection, Unanswered};
 use crate::workspace::{Call, Stray};
 

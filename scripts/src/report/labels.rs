@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use super::text::pad;
 use super::{BOLD, GREEN, RED, YELLOW};
 use crate::judge::Verdict;
-use crate::platform;
+use crate::run::platform;
 
 /// A verdict in its colour, padded to `columns`.
 pub fn styled(verdict: Verdict, columns: usize) -> String {

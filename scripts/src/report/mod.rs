@@ -25,7 +25,7 @@ use std::sync::Mutex;
 
 use anstyle::{AnsiColor, Style};
 
-use crate::parallel::lock;
+use crate::run::parallel::lock;
 use crate::workspace::Profile;
 use labels::styled;
 use pane::{Rank, ranked};

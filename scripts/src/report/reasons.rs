@@ -3,14 +3,14 @@
 use std::fmt;
 
 use super::text::{first_line, visible};
-use crate::compare::{self, Difference};
-use crate::draw::Undrawable;
 use crate::helpers::{Helper, Role};
+use crate::judge::compare::{self, Difference};
+use crate::judge::draw::Undrawable;
 use crate::judge::{
     Cause, Evidence, FailedRun, Fault, Flaw, Judgement, Note, Objection, Reason, Refusal, RunError,
     Trouble, Unanswered, Verdict,
 };
-use crate::platform::Exit;
+use crate::run::platform::Exit;
 
 /// The cause of the verdict, where the evidence does not say it all. It may quote a program.
 pub fn reason_in_words(judgement: &Judgement) -> String {

@@ -8,7 +8,7 @@ use super::text::{visible, visible_path};
 use super::{BOLD, note, result, styled, warning};
 use crate::build::{Builder, Submission};
 use crate::judge::Verdict;
-use crate::platform::desktop::Copied;
+use crate::run::platform::desktop::Copied;
 use crate::workspace::{Edition, ProblemId, SetAside, Workspace};
 
 /// How a tested file was passed to the user.

@@ -47,7 +47,7 @@ fn is_deceptive(character: char) -> bool {
     character.is_control()
         || (character.is_whitespace() && character != ' ')
         || matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}')
-        || crate::text::reorders(character)
+        || crate::files::text::reorders(character)
         || matches!(character, '\u{2060}'..='\u{2065}' | '\u{feff}')
 }
 

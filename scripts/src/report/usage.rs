@@ -5,7 +5,7 @@ use std::time::Duration;
 use anstyle::Style;
 
 use super::{RED, YELLOW};
-use crate::platform::Usage;
+use crate::run::platform::Usage;
 use crate::workspace::{BOJ, Problem, Stated};
 
 /// Time and memory, each in its colour.

@@ -14,7 +14,7 @@ use super::text::{count, cut_end, pad, screen_width, visible};
 use super::usage::{figures, memory_limit, milliseconds, time_limit};
 use super::{BOLD, DIM, RED, debug_flag, note, result, styled};
 use crate::judge::{Judgement, Results, Source, Verdict};
-use crate::platform::Usage;
+use crate::run::platform::Usage;
 use crate::workspace::{Problem, ProblemId, Profile};
 
 /// How many cases of one problem are explained.

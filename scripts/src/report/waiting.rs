@@ -34,7 +34,7 @@ pub fn watching() {
 /// Sets a new round of `--watch` apart from the last one.
 pub fn fresh_screen() {
     note("");
-    crate::parallel::lock(&super::WARNED).clear();
+    crate::run::parallel::lock(&super::WARNED).clear();
     if io::stdout().is_terminal() {
         pane::clear();
     }

@@ -9,7 +9,7 @@ use std::{fs, io, mem, thread};
 
 use anyhow::{Context, Result};
 
-use crate::platform::{self, Caps, Exit, Ground, Process, Usage};
+use crate::run::platform::{self, Caps, Exit, Ground, Process, Usage};
 
 struct Registry {
     children: Vec<Arc<Child>>,

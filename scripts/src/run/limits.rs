@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::platform::{Caps, Process, Usage};
+use crate::run::platform::{Caps, Process, Usage};
 use crate::workspace::BOJ;
 
 /// A stack that fills the memory limit overflows before the program is stopped for its memory.

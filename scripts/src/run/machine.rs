@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 
 use super::{Limits, Run};
-use crate::platform::{self, Exit};
+use crate::run::platform::{self, Exit};
 
 /// What is said when the system refuses us a thread.
 pub(super) const NO_THREAD: &str =

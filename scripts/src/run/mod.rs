@@ -8,6 +8,8 @@ mod cleanup;
 mod dialogue;
 mod limits;
 mod machine;
+pub mod parallel;
+pub mod platform;
 mod relay;
 mod scratch;
 mod tools;
@@ -21,10 +23,10 @@ use std::{io, thread};
 
 use anyhow::{Context, Result};
 
-use crate::platform::{Caps, Exit, Ground, Process, Usage};
 use capture::Capture;
 use cleanup::Child;
 use limits::Watchdog;
+use platform::{Caps, Exit, Ground, Process, Usage};
 
 pub(crate) use cleanup::InterruptHook;
 pub use dialogue::{Line, Speaker, converse};

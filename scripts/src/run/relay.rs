@@ -41,7 +41,7 @@ pub fn relayed(
 fn channel() -> io::Result<(Box<dyn Read + Send>, [Stdio; 2])> {
     #[cfg(unix)]
     if io::stderr().is_terminal()
-        && let Ok((screen, writer)) = crate::platform::terminal::terminal_pipe()
+        && let Ok((screen, writer)) = crate::run::platform::terminal::terminal_pipe()
     {
         return Ok((
             Box::new(screen),

@@ -8,7 +8,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::capture::Capture;
 use super::{Stop, supervise};
-use crate::platform::{Exit, Ground};
+use crate::run::platform::{Exit, Ground};
 use crate::workspace::Allowance;
 
 /// How often a tool is looked at.

@@ -8,13 +8,13 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::cache::digest;
-use crate::draw::Reached;
 use crate::helpers::{Helper, Role};
+use crate::judge::draw::Reached;
 use crate::judge::{
     Answer, Cause, Input, Judge, Judgement, OverflowCheck, Programs, Reason, Refusal, Source,
     Trouble, Verdict,
 };
-use crate::platform::Usage;
+use crate::run::platform::Usage;
 use crate::workspace::Call;
 
 /// This much of an input is looked at.

@@ -17,7 +17,7 @@ use crate::cache::digest;
 use crate::helpers::{Helper, Role};
 use crate::judge::trust::Standing;
 use crate::judge::{Answer, Input, Judge, Judgement, Programs, RunError, Source, Verdict};
-use crate::parallel;
+use crate::run::parallel;
 
 /// How many more inputs the generators that keep no tape are asked for.
 const RESAMPLES: usize = 500;

@@ -17,7 +17,7 @@ use super::{Progress, Request};
 use crate::helpers::{Helper, Origin, Role};
 use crate::judge::trust::Effect;
 use crate::judge::{Answer, Error, Input, Judge, Judgement, Source, Trouble, Verdict};
-use crate::parallel;
+use crate::run::parallel;
 
 /// A failure on a fixed input that is longer than this is kept, while a shorter one is looked for.
 const SHORT_BYTES: u64 = 1 << 10;

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use crate::helpers::Helper;
 use crate::judge::{Flaw, Input, Refusal, Source, trust};
-use crate::parallel::lock;
+use crate::run::parallel::lock;
 use crate::workspace::Call;
 
 /// A run on which a reference was too weak.

@@ -4,6 +4,7 @@
 
 mod boj;
 mod cases;
+pub mod corpus;
 mod limits;
 mod manifest;
 mod problem;

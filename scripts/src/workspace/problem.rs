@@ -10,7 +10,7 @@ use anyhow::{Result, bail};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{MOST_MEMORY_MB, MOST_TIME_MS, Manifest, Stated, StatedLimits, Workspace, section};
-use crate::corpus::Corpus;
+use crate::workspace::corpus::Corpus;
 
 const WORKSPACE_EDITION: [&str; 3] = ["workspace", "package", "edition"];
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, forward_to_deserialize_any};
 use toml_edit::{InlineTable, Value};
 
 use super::manifest::Manifest;
-use crate::text;
+use crate::files::text;
 
 /// The table under `keys`, which may be missing. Each field of `T` must be optional, and be read by
 /// a function that ends in [`checked`], whose error is the kind of value that it wants.

@@ -291,7 +291,7 @@ fn ten_times_the_size_takes_about_ten_times_the_instructions() {
     let sandbox = with_validator("", "", "");
     sandbox.write(
         "testcases/testlib.h",
-        include_str!("../../src/draw/testlib.h"),
+        include_str!("../../src/judge/draw/testlib.h"),
     );
     for (body, rules) in [
         (DISTINCT, distinct.to_owned()),

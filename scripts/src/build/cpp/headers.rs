@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use crate::cache::depfile;
-use crate::inputs::Inputs;
+use crate::cache::inputs::Inputs;
 use crate::run::Reply;
 
 /// List the headers, even missing ones, on standard output, and the folders on standard error.

@@ -11,10 +11,11 @@ use anyhow::{Context, Result};
 
 use super::compiler::{Compiled, Compiler};
 use super::toolchain::{on_path, output_of};
+use crate::cache::inputs::{Inputs, remembered};
 use crate::cache::{Entry, digest};
-use crate::inputs::{Inputs, remembered};
+use crate::files;
+use crate::run::platform;
 use crate::run::{self, Scratch};
-use crate::{files, platform};
 
 const COMPILERS: [&str; 3] = ["g++", "c++", "clang++"];
 /// The judge defines the first two. Without the third, testlib demands CRLF on Windows.

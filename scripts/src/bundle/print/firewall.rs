@@ -94,7 +94,7 @@ fn escaped_literal(token: &TokenTree) -> Option<String> {
 /// `text` as line comments, which it cannot break out of, and which the firewall lets pass.
 pub fn comment(text: &str) -> String {
     let is_harmless =
-        |character: &char| !character.is_control() && !crate::text::reorders(*character);
+        |character: &char| !character.is_control() && !crate::files::text::reorders(*character);
     let line = |line: &str| {
         format!(
             "// {}",

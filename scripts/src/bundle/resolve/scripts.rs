@@ -14,7 +14,7 @@ use super::probe::{Probe, complaint};
 use super::{Crate, CrateId};
 use crate::bundle::cache::Inputs;
 use crate::cache::depfile;
-use crate::inputs;
+use crate::cache::inputs;
 use crate::run::Reply;
 use crate::workspace::{JUDGE_TARGET, Workspace};
 

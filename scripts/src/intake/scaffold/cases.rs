@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use crate::cache::inputs::children;
 use crate::files;
 use crate::helpers::{Helpers, Role};
-use crate::inputs::children;
 use crate::intake::folder::{self, Contents};
 use crate::intake::text::same_but_for_blanks;
 use crate::intake::{Judging, Origin, Sample, Task};

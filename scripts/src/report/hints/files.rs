@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::Judged;
-use crate::compare::is_text;
 use crate::helpers;
 use crate::judge::Judge;
+use crate::judge::compare::is_text;
 use crate::report::text::{visible, visible_path};
 use crate::report::warning;
 use crate::workspace::{Problem, Stray, Workspace};

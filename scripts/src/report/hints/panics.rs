@@ -10,9 +10,9 @@ use crate::build::{BEFORE_FRAME, Places};
 use crate::bundle::Owner;
 use crate::helpers::Role;
 use crate::judge::{Judge, Judgement, Panic, PanicCause, Reason, Source, Verdict};
-use crate::parallel;
 use crate::report::text::{cut_end, visible};
 use crate::report::{note, progress};
+use crate::run::parallel;
 use crate::workspace::Profile;
 
 /// How many panics are led back to the solution.

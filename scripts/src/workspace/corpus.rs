@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, ensure};
 use serde_json::Value;
 
+use crate::cache::inputs;
+use crate::files;
 use crate::workspace::{Case, ProblemId, Workspace, sorted_naturally};
-use crate::{files, inputs};
 
 /// The folder that the setting `corpus` names.
 #[derive(Debug)]

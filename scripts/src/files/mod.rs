@@ -1,6 +1,8 @@
 //! Reading and writing files the way every stage should: tolerantly, atomically, and with errors
 //! that name the file.
 
+pub mod text;
+
 use std::borrow::Cow;
 use std::fmt;
 use std::fs::{self, File};
