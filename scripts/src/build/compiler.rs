@@ -3,7 +3,7 @@
 use std::env::{self, consts::EXE_SUFFIX};
 use std::fs;
 use std::hash::Hash;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::SystemTime;
 
@@ -137,9 +137,13 @@ impl Compiler {
         flags
     }
 
-    /// The judge has no `RUSTC_` variables. `RUSTC_BOOTSTRAP` would let unstable features through.
     pub(super) fn rustc(&self, flags: &[String]) -> Command {
-        let mut command = Command::new(&self.toolchain.rustc);
+        Self::command(&self.toolchain.rustc, flags)
+    }
+
+    /// The judge has no `RUSTC_` variables. `RUSTC_BOOTSTRAP` would let unstable features through.
+    pub(super) fn command(program: &Path, flags: &[String]) -> Command {
+        let mut command = Command::new(program);
         command.args(flags).arg("--error-format=json");
         for (name, _) in env::vars_os() {
             if name.as_encoded_bytes().starts_with(b"RUSTC_") {
@@ -253,7 +257,7 @@ fn errors(messages: &[Message]) -> String {
     text.trim_end().to_owned()
 }
 
-fn judges_flags(edition: Edition, profile: Profile) -> Vec<String> {
+pub(super) fn judges_flags(edition: Edition, profile: Profile) -> Vec<String> {
     let edition = edition.to_string();
     let mut flags = vec!["--edition", &edition, OPTIMISE, FILE_NAME];
     if profile == Profile::Debug {

@@ -11,6 +11,7 @@ mod kept;
 mod machines;
 mod messages;
 mod places;
+mod review;
 mod symbols;
 mod testkit;
 mod toolchain;
@@ -33,6 +34,7 @@ pub use diagnostics::Diagnostic;
 pub(crate) use machines::Submission;
 pub(crate) use messages::{FILE_NAME, Level};
 pub(crate) use places::{BEFORE_FRAME, Places};
+pub(crate) use review::Review;
 pub(crate) use symbols::{Purpose, SourceFile, Symbols};
 
 /// Builds the programs of one workspace. Threads may share it.

@@ -103,6 +103,12 @@ impl Toolchain {
         })
     }
 
+    /// Its Clippy, if that is installed.
+    pub fn clippy(&self) -> Option<PathBuf> {
+        let program = format!("bin/clippy-driver{EXE_SUFFIX}");
+        Some(self.sysroot.as_ref()?.join(program)).filter(|path| path.is_file())
+    }
+
     /// The name that rustup knows it by, if it lies among rustup's.
     pub fn rustup_name(&self) -> Option<&str> {
         let sysroot = self.sysroot.as_ref()?;

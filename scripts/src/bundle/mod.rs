@@ -10,6 +10,7 @@
 
 mod cache;
 mod load;
+mod novelties;
 mod outline;
 mod print;
 mod reach;
@@ -26,6 +27,7 @@ use std::thread;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use novelties::Novelty;
 pub(crate) use reach::Dropped;
 pub use settle::Differences;
 pub(crate) use source_map::{Owner, Position, SourceMap, Token};
@@ -36,10 +38,8 @@ use self::print::{Printer, firewall};
 use self::reach::names::Names;
 use self::resolve::{Crate, Graph};
 use self::source_map::Mapper;
-use crate::workspace::{Edition, Package, Profile, Workspace};
+use crate::workspace::{Edition, Package, Profile, RustVersion, Workspace};
 
-/// Assumed: the judge's compiler is at least this new.
-const JUDGE_RUST_VERSION: &str = "1.63";
 /// Enough for the parser at the limits of nesting. Only what is touched takes memory.
 const STACK_BYTES: usize = 1 << 30;
 
@@ -322,7 +322,7 @@ impl Bundler<'_> {
             printer
                 .libraries()
                 .into_iter()
-                .filter_map(|id| self.version_warning(&crates[id])),
+                .filter_map(|id| self.version_warning(&crates[id], target.edition)),
         );
         warnings.extend(firewall_warnings(&bundle, self.workspace.relative(source)));
         Ok((bundle, warnings))
@@ -356,29 +356,12 @@ impl Bundler<'_> {
         )
     }
 
-    fn version_warning(&self, library: &Crate) -> Option<String> {
-        let numbers = |version: &str| -> Vec<u32> {
-            version
-                .split('.')
-                .take(2)
-                .map_while(|number| number.parse().ok())
-                .collect()
-        };
-        // Only a compiler that the user chose says anything about the judge's.
-        let chosen = self
-            .workspace
-            .settings
-            .rustc
-            .as_ref()
-            .and(self.compiler.split(' ').nth(1));
-        let (needed, known) = (
-            library.rust_version.as_deref()?,
-            chosen.unwrap_or(JUDGE_RUST_VERSION),
-        );
-        (numbers(needed) > numbers(known)).then(|| {
+    fn version_warning(&self, library: &Crate, edition: Edition) -> Option<String> {
+        let needed: RustVersion = library.rust_version.as_deref()?.parse().ok()?;
+        let known = self.workspace.settings.judges_rust(edition)?;
+        (needed > known).then(|| {
             format!(
-                "{} {} asks for Rust {needed}, and the judge is only known to have {known}; \
-                 set `rustc` in [workspace.metadata.baek] to check with the judge's version",
+                "{} {} asks for Rust {needed}, and the judge is only known to have {known}",
                 library.package, library.version
             )
         })

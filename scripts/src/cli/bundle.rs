@@ -46,6 +46,10 @@ fn bundle(workspace: &Workspace, id: ProblemId, args: &Args) -> Result<Status> {
     if !submission.compiles() {
         return Ok(Status::Rejected);
     }
+    match builder.review(&problem, &build.bundle) {
+        Ok(review) => report::review::too_new(workspace, &problem, &review, false),
+        Err(error) => report::warning(format_args!("{error:#}")),
+    }
     report::submit::machines(&builder, &submission);
     let text = &build.bundle.text;
     let path = match &args.output {

@@ -24,7 +24,7 @@ You paste the file and press the button: the judge bans automatic submission.";
 pub struct Args {
     /// The problem's number; inside its folder, leave it out
     id: Option<ProblemId>,
-    /// Go on although a case fails or cannot be judged, or the file builds only for the judge
+    /// Go on although a case fails or cannot be run, or the judge's compiler seems too old
     #[arg(long)]
     force: bool,
     /// Only print the submit page's link
@@ -56,6 +56,10 @@ fn submit(workspace: &Workspace, id: ProblemId, args: &Args) -> Result<Status> {
         report::submit::refused(submission.compiles());
         return Ok(status);
     }
+    if !review(&builder, &problem, &submission, args.force)? {
+        report::submit::refused(true);
+        return Ok(Status::Rejected);
+    }
     report::submit::machines(&builder, &submission);
     if status != Status::Success && !submission.is_only_for_judge {
         report::submit::forced();
@@ -72,13 +76,31 @@ fn submit(workspace: &Workspace, id: ProblemId, args: &Args) -> Result<Status> {
         edition: problem.package.edition,
         compiler: &builder.compiler.version,
     });
-    if workspace.settings.rustc.is_none() && workspace.is_first_time("judges-compiler") {
-        report::submit::judges_compiler();
-    }
     if verdict == Verdict::Ran {
         report::submit::unchecked(id);
     }
     Ok(Status::Success)
+}
+
+/// Whether to go on, after a look for what the judge's compiler lacks.
+fn review(
+    builder: &Builder,
+    problem: &Problem,
+    submission: &Submission,
+    force: bool,
+) -> Result<bool> {
+    match builder.review(problem, &submission.build.bundle) {
+        Ok(review) => {
+            report::review::before_submitting(&review);
+            report::review::too_new(builder.workspace, problem, &review, !force);
+            Ok(force || review.too_new.is_empty())
+        }
+        Err(error) if force => {
+            report::warning(format_args!("{error:#}"));
+            Ok(true)
+        }
+        Err(error) => Err(error),
+    }
 }
 
 /// Tests the solution. Under `--force`, cases that cannot be judged leave it merely compiled.

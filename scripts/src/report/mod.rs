@@ -11,6 +11,7 @@ mod labels;
 mod pane;
 mod progress;
 mod reasons;
+pub(crate) mod review;
 mod streams;
 pub mod stress;
 pub mod submit;

@@ -59,15 +59,6 @@ pub fn handed_over(handover: &Handover) {
     ));
 }
 
-/// Tells that the file was checked with the user's own compiler, and how to choose an older one.
-pub fn judges_compiler() {
-    note(
-        "The judge's compiler may be older than yours, and refuse newer Rust. To check with an old one, \
-         run `rustup toolchain install 1.63`, and add `rustc = \"1.63\"` under [workspace.metadata.baek] \
-         in Cargo.toml. This note is shown only once.",
-    );
-}
-
 /// Tells that a failure stopped the submission, and how to go on if the file at least compiles.
 pub fn refused(compiles: bool) {
     note(match compiles {

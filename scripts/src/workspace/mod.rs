@@ -21,7 +21,7 @@ use anyhow::{Context, Result, bail};
 
 use crate::cache::Cache;
 
-pub use boj::BOJ;
+pub use boj::{BOJ, RustVersion};
 pub use cases::Case;
 pub(crate) use cases::{
     Call, Listing, Name, NewCase, Recipe, as_spelled, pair, sorted_naturally, spelling,
@@ -138,17 +138,6 @@ impl Workspace {
     /// Where everything that can be made again is kept.
     pub fn cache_dir(&self) -> PathBuf {
         self.root.join("target").join("baek")
-    }
-
-    /// Whether the note called `name` is yet to be shown in this workspace. From now on it is not.
-    pub(crate) fn is_first_time(&self, name: &str) -> bool {
-        let mark = self.cache_dir().join("shown").join(name);
-        let is_first = !mark.exists();
-        if is_first {
-            // A mark that cannot be written only brings the note again.
-            let _ = crate::files::write_atomically(&mark, "");
-        }
-        is_first
     }
 
     /// `path` as a message should show it: relative to the root, if it is below it.

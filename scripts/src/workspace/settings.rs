@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
-use super::{Manifest, Workspace, section};
+use super::{BOJ, Edition, Manifest, RustVersion, Workspace, section};
 
 /// Assumed: the judge does not publish its limit on the size of a source file.
 const SOURCE_LIMIT_BYTES: u64 = 524_288;
@@ -17,6 +17,8 @@ const CACHE_LIMIT_MB: u64 = 1024;
 pub struct Settings {
     /// The judge's compiler, as a rustup toolchain or a path; `None` is the `rustc` on the `PATH`.
     pub rustc: Option<String>,
+    /// The version of the judge's compiler, in place of those in [`BOJ`].
+    pub judge_rust: Option<RustVersion>,
     /// The largest file that the judge accepts.
     pub source_limit_bytes: u64,
     /// The file that new solutions start as, in place of the built-in one.
@@ -48,6 +50,8 @@ impl Default for Allowance {
 struct Written {
     #[serde(deserialize_with = "section::text")]
     rustc: Option<String>,
+    #[serde(deserialize_with = "version")]
+    judge_rust: Option<RustVersion>,
     #[serde(deserialize_with = "section::count::<_, { 1 << 30 }>")]
     source_limit_bytes: Option<u64>,
     #[serde(deserialize_with = "section::text")]
@@ -70,11 +74,24 @@ impl Written {
     }
 }
 
+fn version<'de, D: Deserializer<'de>>(value: D) -> Result<Option<RustVersion>, D::Error> {
+    let wanted = "a version of Rust in double quotes, such as \"1.90\"";
+    let is_version = |text: &String| text.parse::<RustVersion>().is_ok();
+    Ok(section::checked(value, wanted, is_version)?.and_then(|text| text.parse().ok()))
+}
+
 impl Settings {
+    /// The version that files in `edition` are held to, unless the setting `rustc` decides.
+    pub fn judges_rust(&self, edition: Edition) -> Option<RustVersion> {
+        let version = self.judge_rust.unwrap_or(BOJ.compiler(edition));
+        self.rustc.is_none().then_some(version)
+    }
+
     pub(super) fn read(manifest: &Manifest, root: &Path) -> Result<Self> {
         let written = Written::read(manifest)?;
         Ok(Self {
             rustc: written.rustc,
+            judge_rust: written.judge_rust,
             source_limit_bytes: written.source_limit_bytes.unwrap_or(SOURCE_LIMIT_BYTES),
             template: written.template.map(|path| root.join(path)),
             cache_limit_mb: written.cache_limit_mb.unwrap_or(CACHE_LIMIT_MB),

@@ -55,12 +55,12 @@ fn past_the_source_limit_a_bundle_is_minified_and_then_refused() {
 #[test]
 fn a_newer_rust_version_and_a_firewall_match_are_warned_of() {
     let case = Case::new(
-        "--- lib/tables\nrust-version = \"1.70\"\n--- lib/lib.rs\npub fn one() -> u8 { 1 }\n\
+        "--- lib/tables\nrust-version = \"1.80\"\n--- lib/lib.rs\npub fn one() -> u8 { 1 }\n\
          --- main.rs\nfn main() {\n    let base = lib::one();\n    println!(\"{}\", 0 < base);\n}",
     );
     let outcome = case.sandbox.baek(&["bundle", "1"]);
     outcome
         .exits(0)
-        .says("lib 1.2.3 asks for Rust 1.70, and the judge is only known to have 1.63");
+        .says("lib 1.2.3 asks for Rust 1.80, and the judge is only known to have 1.73");
     outcome.says("problems/1/src/main.rs:3: the submit form's firewall may take \"< base\"");
 }

@@ -25,6 +25,7 @@ mod listen;
 mod locale;
 mod machine;
 mod new;
+mod newer_rust;
 mod other_systems;
 mod overflow;
 #[cfg(unix)]

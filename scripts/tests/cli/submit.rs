@@ -88,25 +88,6 @@ fn minify_copies_what_bundle_would_pack() {
 }
 
 #[test]
-fn the_judges_compiler_is_mentioned_once_unless_one_is_chosen() {
-    const NOTE: &str = "may be older than yours";
-    let sandbox = expecting("2");
-    let forced = || submit_on_x11(&sandbox, &["1000", "--force"], &[]);
-    submit_on_x11(&sandbox, &["1000"], &[])
-        .exits(1)
-        .never_says(NOTE);
-    forced().exits(0).says(NOTE).says("`rustc = \"1.63\"`");
-    forced().exits(0).never_says(NOTE);
-
-    let rustc = toml_edit::Value::from(which::which("rustc").unwrap().to_str().unwrap());
-    let sandbox = Sandbox::with_settings(&format!("rustc = {rustc}"));
-    sandbox.problem(1000, "", ECHO);
-    submit_on_x11(&sandbox, &["1000"], &[])
-        .exits(0)
-        .never_says(NOTE);
-}
-
-#[test]
 fn a_failure_is_copied_only_by_force_and_a_compile_error_never() {
     let sandbox = expecting("2");
     submit_on_x11(&sandbox, &["1000"], &[])
@@ -140,7 +121,7 @@ fn with_no_cases_it_warns_and_goes_on() {
     sandbox.problem(1000, "", ECHO);
     submit_on_x11(&sandbox, &["1000", "--no-browser"], &[])
         .exits(0)
-        .says("has no cases")
+        .says("nothing checked an answer")
         .says("Copied ")
         .says(&format!("Open {LINK}"));
     assert!(!sandbox.path("bin/xdg-open.arguments").exists());
