@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use proc_macro2::Delimiter::{Brace, Bracket, Parenthesis};
-use proc_macro2::{Span, TokenStream, TokenTree};
+use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
@@ -18,6 +18,9 @@ use crate::workspace::RustVersion;
 
 /// The functions that Rust 1.80 added to the prelude.
 const NEW_IN_PRELUDE: [&str; 4] = ["size_of", "size_of_val", "align_of", "align_of_val"];
+/// The types that Rust 1.76 added to `std::hash`. Clippy knows them by their older place.
+const NEW_IN_HASH: [&str; 2] = ["DefaultHasher", "RandomState"];
+const OPERATORS: [&str; 3] = ["+", "*", "/"];
 
 /// A use of something that older compilers lack.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,7 +35,7 @@ pub struct Novelty {
 #[derive(Debug, Default)]
 pub struct Findings {
     pub novelties: Vec<Novelty>,
-    /// The methods of the bundle's own traits.
+    /// The methods of the bundle's own traits, which an old compiler may call in place of `std`'s.
     pub trait_methods: HashSet<String>,
     pub dbg_calls: Vec<Position>,
 }
@@ -81,10 +84,17 @@ impl Findings {
     }
 
     fn check_function(&mut self, signature: &syn::Signature, body: &syn::Block) {
-        let is_borrow = |at: &Cursor| at.is(("&", Optional(LIFETIME), "mut"));
-        if signature.constness.is_some() && syntax::any_token(quote!(#signature #body), is_borrow) {
-            self.add(83, "`&mut` in a `const fn`", signature.span());
+        if signature.constness.is_none() {
+            return;
         }
+        syntax::walk(quote!(#signature #body), &mut |at| {
+            if at.is(("&", Optional(LIFETIME), "mut")) {
+                self.add(83, "`&mut` in a `const fn`", signature.span());
+            } else if is_float(at) && (at.follows(OPERATORS) || at.precedes(OPERATORS)) {
+                self.add(82, "arithmetic on floats in a `const fn`", signature.span());
+            }
+            true
+        });
     }
 }
 
@@ -117,18 +127,38 @@ impl Visit<'_> for Findings {
         visit::visit_constraint(self, bound);
     }
 
-    fn visit_trait_item_fn(&mut self, method: &syn::TraitItemFn) {
-        let syn::Signature {
-            ident,
-            output,
-            asyncness,
-            ..
-        } = &method.sig;
-        self.trait_methods.insert(syntax::name(ident));
-        if asyncness.is_some() || syntax::any_token(quote!(#output), |at| at.is("impl")) {
-            self.add(75, "`async fn` or `-> impl` in a trait", method.sig.span());
+    fn visit_local(&mut self, local: &syn::Local) {
+        let pattern = match &local.pat {
+            Pat::Type(typed) => &typed.pat,
+            untyped => untyped,
+        };
+        if let (Pat::Tuple(tuple), Some(init)) = (pattern, &local.init)
+            && matches!(&*init.expr, Expr::MethodCall(call) if call.method == "collect")
+            && !tuple.elems.is_empty()
+        {
+            let minor = if tuple.elems.len() == 2 { 79 } else { 85 };
+            self.add(minor, "`collect` into a tuple", tuple.span());
         }
-        visit::visit_trait_item_fn(self, method);
+        visit::visit_local(self, local);
+    }
+
+    fn visit_item_trait(&mut self, item: &syn::ItemTrait) {
+        let bounds = &item.supertraits;
+        // `Itertools::chunk_by` cannot stand in for the `chunk_by` of slices.
+        let is_for_iterators = syntax::any_token(quote!(#bounds), |at| at.is("Iterator"));
+        for member in &item.items {
+            let syn::TraitItem::Fn(syn::TraitItemFn { sig, .. }) = member else {
+                continue;
+            };
+            let output = &sig.output;
+            if sig.asyncness.is_some() || syntax::any_token(quote!(#output), |at| at.is("impl")) {
+                self.add(75, "`async fn` or `-> impl` in a trait", sig.span());
+            }
+            if !is_for_iterators {
+                self.trait_methods.insert(syntax::name(&sig.ident));
+            }
+        }
+        visit::visit_item_trait(self, item);
     }
 
     fn visit_item_fn(&mut self, function: &syn::ItemFn) {
@@ -178,9 +208,11 @@ fn new_tokens(at: &Cursor) -> Option<(u16, &'static str)> {
         ["diagnostic", ..] if is_attribute => (78, "`#[diagnostic]`"),
         ["expect", ..] if is_attribute => (81, "`#[expect]`"),
         ["unsafe", ..] if is_attribute => (82, "`#[unsafe]`"),
+        ["cfg", "(true)" | "(false)"] => (88, "`cfg(true)` or `cfg(false)`"),
         ["repr", "(u128)" | "(i128)"] => (89, "a 128-bit `repr`"),
         [.., ";", "_"] => (89, "`_` as a length"),
         _ if at.is(Literal) && at.token()?.to_string().starts_with('c') => (77, "a C string"),
+        _ if names_new_hasher(at) => (76, "a hasher in `std::hash`"),
         _ if at.is(("mem", "::", "offset_of")) => (77, "`offset_of!`"),
         _ if at.is(("const", Brace)) => (79, "a `const` block"),
         _ if at.is(("&", "raw", ["const", "mut"])) => (82, "`&raw`"),
@@ -211,6 +243,24 @@ fn own_names(tokens: TokenStream) -> HashSet<String> {
         Some(vec![defined.or(at.defined_macro())?])
     });
     names.into_iter().flatten().collect()
+}
+
+/// Whether `std::hash::DefaultHasher` or its like starts here, in a path or in a tree of imports.
+fn names_new_hasher(at: &Cursor) -> bool {
+    let Some(rest) = at.after(("std", "::")) else {
+        return false;
+    };
+    let has_hasher = |group: &Group| syntax::any_token(group.stream(), |at| at.is(NEW_IN_HASH));
+    let is_new = |at: &Cursor| {
+        let next = at.after(("hash", "::"));
+        next.is_some_and(|next| next.is(NEW_IN_HASH) || next.group().is_some_and(has_hasher))
+    };
+    is_new(&rest) || (rest.group()).is_some_and(|tree| syntax::any_token(tree.stream(), is_new))
+}
+
+fn is_float(at: &Cursor) -> bool {
+    let token = at.token().filter(|_| at.is(Literal) && !at.follows_dot());
+    token.is_some_and(|token| syn::parse2::<syn::LitFloat>(quote!(#token)).is_ok())
 }
 
 fn is_call(at: &Cursor) -> bool {

@@ -82,6 +82,11 @@ fn a_library_is_named_by_its_own_file_and_a_trait_may_supply_a_newer_method() {
         "trait Root { fn isqrt(self) -> u64; }\nimpl Root for u64 { fn isqrt(self) -> u64 { 4 } }";
     sandbox.problem(1, "", &format!("{ROOT}{own}"));
     submit(&sandbox).exits(0);
+
+    let as_itertools = "trait Tools: Iterator { fn chunk_by(&self) {} }\n\
+                        fn main() { [1].chunk_by(|a, b| a == b).count(); }";
+    sandbox.problem(1, "", as_itertools);
+    submit(&sandbox).exits(1).says("`chunk_by` needs 1.77");
 }
 
 #[test]
