@@ -15,7 +15,7 @@ macro_rules! cases {
 cases!(modules strings macros macro_use shadowed_macros names cfg graph build_script);
 cases!(removal minifier edition_2015 edition_2018 from_2021 into_2024 from_2024);
 cases!(inferred standard_rivals unseen_effects macro_rules_choice open_globs shadowing quoting);
-cases!(block_modules written_out no_std);
+cases!(block_modules written_out no_std unused_rules hidden_by_std);
 cases!(opaque_macros renamed_crates standard_modules conditional_names);
 cases!(macro_use_lists macro_before_definition callbacks namespaces covered_macros newer_prelude);
 
@@ -87,6 +87,25 @@ fn the_solution_comes_first_and_as_it_was_written() {
     ))
     .check();
     assert!(bundle.starts_with(solution), "{bundle}");
+}
+
+#[test]
+fn a_credit_in_a_doc_comment_stays_with_its_item() {
+    let bundle = Case::new(
+        "--- lib/lib.rs\n//! Dropped words.\n//! License: CC0\n\
+         /// Dropped words.\n///\n/// Source: KACTL (CC0) \"*/\npub fn one() -> u8 { 1 }\n\
+         /** Dropped words.\n * Author: 김\n */\npub const TWO: u8 = 2;\n\
+         /// Source: dropped with its item\npub fn unused() {}\n\
+         --- main.rs\nfn main() { println!(\"{}\", lib::one() + lib::TWO); }",
+    )
+    .check();
+    for credit in [
+        "//! License: CC0",
+        "/// Source: KACTL (CC0)",
+        "/// Author: 김",
+    ] {
+        assert!(bundle.contains(credit), "{bundle}");
+    }
 }
 
 #[test]

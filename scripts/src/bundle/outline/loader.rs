@@ -88,8 +88,8 @@ impl<'a> Loader<'a> {
                 .iter()
                 .filter(move |attribute| attribute.path().is_ident(name))
         };
-        let lints = attributes("allow");
-        self.outline.nodes[root.module].text = syntax::spaced(quote!({ #(#lints)* }));
+        let kept = attributes("doc").chain(attributes("allow"));
+        self.outline.nodes[root.module].text = syntax::spaced(quote!({ #(#kept)* }));
         if !self.is_disabled(&file.attrs) {
             self.load_file(root, entry, &file)?;
         }

@@ -32,7 +32,8 @@ impl Printer<'_> {
     /// The source of `id`, with its kept children.
     pub(super) fn item(&self, id: NodeId) -> Result<String> {
         let node = &self.outline[id];
-        let text = self.with_dyn(id, &self.without_proc_macros(node.krate, node.text.clone()))?;
+        let text = self.reach.changed.get(&id).unwrap_or(&node.text).clone();
+        let text = self.with_dyn(id, &self.without_proc_macros(node.krate, text))?;
         let text = self.rerooted(id, &text)?;
         let enclosing =
             |contents: String| format!("{} {contents} }}", text.strip_suffix('}').unwrap_or(&text));

@@ -146,7 +146,7 @@ impl<'a> Printer<'a> {
             (0..self.outline.program()).rev().filter(is_kept).collect();
         libraries.sort_by_key(|&id| {
             let library = &self.crates[id];
-            let is_common = library.is_local && library.package == "common";
+            let is_common = library.is_common();
             let is_own = library.is_local && library.notice.is_empty();
             (!is_own && !is_common, is_common)
         });

@@ -8,6 +8,7 @@ use anyhow::Result;
 
 use super::mentions::Mentions;
 use super::names::{ANY, Found, MACROS, Meaning, Scope, Spaces, TYPES};
+use super::rules::{Rule, Tokens};
 use super::{Walk, standard};
 use crate::bundle::outline::{Kind, NodeId};
 use crate::bundle::resolve::CrateId;
@@ -17,6 +18,8 @@ struct Code {
     /// The node, and then the macros.
     sources: Vec<NodeId>,
     scope: Scope,
+    /// What the arguments of its macro calls hold.
+    arguments: Tokens,
     /// It calls `write!` or `writeln!` through an import, perhaps under another name.
     writes: bool,
 }
@@ -27,16 +30,17 @@ impl Walk<'_> {
         let mut code = Code {
             sources: vec![id],
             scope: Scope::at(self.outline, id),
+            arguments: Tokens::new(),
             writes: false,
         };
         // A macro may bring imports and further macros, so go round until nothing is new.
         loop {
-            let known = (code.sources.len(), code.scope.imports.len());
-            let all: Vec<Rc<Mentions>> = code
-                .sources
-                .iter()
-                .map(|&source| self.mentions(source))
-                .collect();
+            let size = |it: &Code| [it.sources.len(), it.scope.imports.len(), it.arguments.len()];
+            let known = size(&code);
+            let may_match = |rule: &Rule| rule.needs.is_subset(&code.arguments);
+            let all = Vec::from_iter(code.sources.iter().map(|&it| self.mentions(it, may_match)));
+            let arguments = all.iter().flat_map(|mentions| &mentions.arguments);
+            code.arguments.extend(arguments.cloned());
             let sources = code.sources.iter().zip(&all);
             let holders = sources.filter(|(_, mentions)| mentions.has_inner_module);
             code.scope.with_inner_modules = holders.map(|(&source, _)| source).collect();
@@ -59,8 +63,8 @@ impl Walk<'_> {
                 }
             }
             self.add_opaque_definitions(&mut code, &all);
-            if known == (code.sources.len(), code.scope.imports.len()) {
-                return self.finish_code(&code);
+            if known == size(&code) {
+                return self.finish_code(&code, &all);
             }
         }
     }
@@ -102,7 +106,7 @@ impl Walk<'_> {
         for (id, node) in self.outline.nodes.iter().enumerate() {
             let may_hold_rules = match node.kind {
                 Kind::Opaque => lost.iter().any(|name| node.text.contains(*name)),
-                Kind::Macro { .. } => (self.mentions(id).inner_macros.iter())
+                Kind::Macro { .. } => (self.mentions(id, |_| true).inner_macros.iter())
                     .any(|inner| inner == "$" || lost.contains(&inner)),
                 _ => false,
             };
@@ -113,17 +117,15 @@ impl Walk<'_> {
     }
 
     /// Records the members that the code names, and keeps the traits that may provide them.
-    fn finish_code(
-        &mut self,
-        Code {
+    fn finish_code(&mut self, code: &Code, all: &[Rc<Mentions>]) -> Result<()> {
+        let Code {
             sources,
             scope,
             writes,
-        }: &Code,
-    ) -> Result<()> {
+            ..
+        } = code;
         let mut members = HashSet::from_iter(writes.then(|| "write_fmt".to_owned()));
-        for &source in sources {
-            let mentions = self.mentions(source);
+        for (&source, mentions) in sources.iter().zip(all) {
             if let Some(reason) = &mentions.refusal {
                 return self.refuse(source, reason);
             }

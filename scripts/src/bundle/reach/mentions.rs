@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use proc_macro2::{Delimiter, TokenTree};
 
 use super::names::{ANY, BEFORE_COLON, MACROS, Spaces, TYPES, VALUES};
+use super::rules::{self, Tokens};
 use crate::bundle::settle::REFUSAL;
 use crate::bundle::syntax::imports::{self, Leaf};
 use crate::bundle::syntax::pattern::Any::{Group, Name};
@@ -19,6 +20,8 @@ pub struct Mentions {
     pub calls: BTreeSet<String>,
     /// The macros that it defines inside itself. `$` stands for one whose name is an argument.
     pub inner_macros: BTreeSet<String>,
+    /// What it may hand to a macro.
+    pub arguments: Tokens,
     /// The imports inside its bodies.
     pub imports: Vec<Leaf>,
     /// What may be a method or an associated constant.
@@ -47,6 +50,13 @@ impl Mentions {
                 _ => {}
             }
             true
+        });
+        syntax::walk(syntax::tokens_of(text), &mut |cursor| {
+            if cursor.within.may_be_arguments {
+                mentions.arguments.extend(rules::spelling(cursor));
+                return true;
+            }
+            !cursor.within.matcher && !cursor.follows(("compile_error", "!"))
         });
         mentions
     }
@@ -182,18 +192,18 @@ impl Mentions {
 
 /// What `format` may capture, if it is a format string: `name` and `width` in `{name:>0width$}`.
 fn format_arguments(format: &str) -> Vec<String> {
+    // A closing brace before an alignment is the fill.
+    let format = ["<", "^", ">"].iter().fold(format.to_owned(), |text, to| {
+        text.replace(&format!(":}}{to}"), ":")
+    });
     let placeholders = format
         .split('{')
         .skip(1)
         .filter_map(|rest| rest.split('}').next());
-    placeholders
-        .flat_map(|placeholder| {
-            placeholder.split(|character: char| !character.is_alphanumeric() && character != '_')
-        })
-        .map(|word| {
-            word.trim_start_matches(|character: char| character.is_ascii_digit())
-                .to_owned()
-        })
-        .filter(|word| !word.is_empty())
+    let words = placeholders.flat_map(|it| it.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    let names = words.map(|word| word.trim_start_matches(|c: char| c.is_ascii_digit()));
+    names
+        .filter(|name| !name.is_empty())
+        .map(str::to_owned)
         .collect()
 }

@@ -1,14 +1,16 @@
 //! Pass 4: finds what the program can reach. Everything else is dropped.
 //!
 //! The walk needs no types. Each rule of dropping has an argument why it cannot change a program
-//! that still compiles, which `docs/bundling.md` gives; where none holds, the code stays.
+//! that still compiles, which `docs/bundler-rules.md` gives; where none holds, the code stays.
 
 mod code;
+mod common;
 mod dropped;
 mod impls;
 mod mentions;
 pub mod names;
 mod rivals;
+mod rules;
 pub mod standard;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -21,6 +23,7 @@ pub use self::dropped::Dropped;
 use self::mentions::Mentions;
 use self::names::{Borrowed, Covered, Found, MACROS, Names, Scope};
 use self::rivals::Impls;
+use self::rules::Rule;
 use super::outline::{Kind, NodeId, Outline};
 use super::refusal;
 use super::resolve::{Crate, CrateId};
@@ -32,6 +35,8 @@ use super::syntax::imports::Leaf;
 pub struct Reach {
     /// Whether each node stays.
     pub kept: Vec<bool>,
+    /// The text of each node that is not printed as it was written.
+    pub changed: HashMap<NodeId, String>,
     /// The imports that modules must be given.
     pub borrowed: BTreeSet<Borrowed>,
     /// The macros in libraries that one of the program's would take the place of.
@@ -50,6 +55,21 @@ pub struct Reach {
 /// bundled at all.
 pub fn reach(names: &Names, crates: &[Crate], keeps_all: bool) -> Result<Reach> {
     let outline = names.outline;
+    let mut reach = walk(names, crates, keeps_all)?;
+    let in_common = |name: &str| common::item(outline, crates, name);
+    // Where `common` buffers standard output, the standard macros must send that buffer first.
+    if in_common("USES_STD_STDOUT").is_some_and(|id| reach.kept[id]) {
+        let stand_in = |name| Some((name, in_common(&format!("__std_{name}"))?));
+        let stand_ins = ["print", "println"].into_iter().filter_map(stand_in);
+        names.stand_ins.get_or_init(|| stand_ins.collect());
+        reach = walk(names, crates, keeps_all)?;
+    }
+    common::set_flags(outline, crates, &mut reach);
+    Ok(reach)
+}
+
+fn walk(names: &Names, crates: &[Crate], keeps_all: bool) -> Result<Reach> {
+    let outline = names.outline;
     let mut walk = Walk {
         names,
         outline,
@@ -62,12 +82,15 @@ pub fn reach(names: &Names, crates: &[Crate], keeps_all: bool) -> Result<Reach> 
         pending: Vec::new(),
         members: vec![HashSet::new(); crates.len()],
         mentions: HashMap::new(),
+        rules: HashMap::new(),
         in_scope: HashMap::new(),
     };
     (outline.roots[outline.program()]..outline.nodes.len()).for_each(|id| walk.keep(id));
     walk.keep_what_is_needed()?;
     if keeps_all {
         walk.keep_the_rest();
+    } else {
+        walk.drop_unused_rules();
     }
     Ok(walk.reach)
 }
@@ -82,7 +105,10 @@ struct Walk<'a> {
     pending: Vec<NodeId>,
     /// For each crate, the member names in all kept code that can see it.
     members: Vec<HashSet<String>>,
-    mentions: HashMap<NodeId, Rc<Mentions>>,
+    /// By node and, for a macro, by the numbers of the rules that count.
+    mentions: HashMap<(NodeId, BTreeSet<usize>), Rc<Mentions>>,
+    /// The rules of each macro that is called, and the numbers of those that some call may match.
+    rules: HashMap<NodeId, (Vec<Rule>, BTreeSet<usize>)>,
     in_scope: HashMap<NodeId, Rc<Vec<(Found, &'a str)>>>,
 }
 
@@ -234,9 +260,10 @@ impl Walk<'_> {
                     .names
                     .resolve(&Scope::at(self.outline, id), path, MACROS);
                 self.keep_found(&found);
-                found
-                    .items()
-                    .try_for_each(|called| self.note_call(id, called))
+                found.items().try_for_each(|called| {
+                    self.mentions(called, |_| true);
+                    self.note_call(id, called)
+                })
             }
             // A macro's body means something only where it is called.
             Kind::Macro { .. } => Ok(()),
@@ -273,19 +300,37 @@ impl Walk<'_> {
     }
 
     fn note_call(&mut self, caller: NodeId, called: NodeId) -> Result<()> {
-        let names_its_crate = self.mentions(called).names_its_crate;
         let callers = self.reach.callers.entry(called).or_default();
         callers.insert(self.outline[caller].krate);
-        if names_its_crate && callers.len() > 1 {
+        if callers.len() > 1 && Mentions::of(&self.outline[called].text).names_its_crate {
             return self.refuse(called, "`crate::` in this macro means another crate to each of its callers; write `$crate::`");
         }
         Ok(())
     }
 
-    fn mentions(&mut self, id: NodeId) -> Rc<Mentions> {
+    /// What `id` names. Of a macro, only the rules that a call `may_match` count, and those stay.
+    fn mentions(&mut self, id: NodeId, may_match: impl Fn(&Rule) -> bool) -> Rc<Mentions> {
+        let node = &self.outline[id];
+        let (rules, used) = self.rules.entry(id).or_insert_with(|| match node.kind {
+            Kind::Macro { .. } => (rules::of(&node.text), BTreeSet::new()),
+            _ => Default::default(),
+        });
+        let numbers = BTreeSet::from_iter((0..rules.len()).filter(|&it| may_match(&rules[it])));
+        used.extend(&numbers);
+        let of = |(_, numbers): &_| Rc::new(Mentions::of(&rules::only(&node.text, rules, numbers)));
         self.mentions
-            .entry(id)
-            .or_insert_with(|| Rc::new(Mentions::of(&self.outline[id].text)))
+            .entry((id, numbers))
+            .or_insert_with_key(of)
             .clone()
+    }
+
+    fn drop_unused_rules(&mut self) {
+        for (&id, (rules, used)) in &self.rules {
+            let node = &self.outline[id];
+            if !used.is_empty() && node.krate != self.outline.program() {
+                let text = rules::only(&node.text, rules, used);
+                self.reach.changed.insert(id, text);
+            }
+        }
     }
 }

@@ -59,6 +59,10 @@ pub struct Crate {
 }
 
 impl Crate {
+    pub fn is_common(&self) -> bool {
+        self.is_local && self.package == "common"
+    }
+
     /// The names of the features that are on.
     pub fn features(&self) -> impl Iterator<Item = &str> {
         self.cfgs

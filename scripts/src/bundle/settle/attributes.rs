@@ -22,6 +22,8 @@ const WITHOUT_EFFECT: &[&str] = &[
     "crate_name",
     "crate_type",
 ];
+/// How the lines of a doc comment begin that credit an author. Those stay.
+const CREDITS: [&str; 5] = ["Source:", "Author:", "License:", "Licence:", "Copyright"];
 /// Attributes that may differ from machine to machine, since no later pass needs to see them.
 const FOR_THE_COMPILER: [&str; 7] = [
     "allow",
@@ -99,6 +101,13 @@ impl Settler<'_> {
             }),
             "cfg_attr" => self.settled_cfg_attr(list, must_stay, snippet_names),
             _ if is_left_alone => None,
+            "doc" if self.krate().is_local => {
+                let text = syntax::string_value(meta.last()?).unwrap_or_default();
+                let lines = text.lines().map(|line| line.trim_matches([' ', '\t', '*']));
+                let credits = lines.filter(|line| CREDITS.iter().any(|it| line.starts_with(it)));
+                let as_attribute = |line| format!("doc = {:?}", format!(" {line}"));
+                Some(credits.map(as_attribute).collect())
+            }
             "allow" | "expect" => {
                 let lints = syntax::split_commas(list)
                     .into_iter()

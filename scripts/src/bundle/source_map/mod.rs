@@ -127,7 +127,7 @@ impl Mapper<'_> {
             let krate = &self.crates[node.krate];
             if node.krate == self.outline.program() {
                 files[node.file].1 = Owner::Program;
-            } else if krate.is_local && krate.package != "common" {
+            } else if krate.is_local && !krate.is_common() {
                 files[node.file].1 = Owner::OwnLibrary;
             }
         }

@@ -12,6 +12,7 @@ mod paths;
 mod preludes;
 mod textual;
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap};
 
 pub use self::found::{
@@ -39,6 +40,8 @@ pub struct Names<'a> {
     extern_crates: HashMap<NodeId, Vec<NodeId>>,
     /// What each import leads to.
     imports: HashMap<NodeId, Imported>,
+    /// The macros that take the place of those in the standard prelude, by the standard name.
+    pub(super) stand_ins: OnceCell<HashMap<&'static str, NodeId>>,
 }
 
 impl<'a> Names<'a> {
@@ -51,6 +54,7 @@ impl<'a> Names<'a> {
             textual_macros: HashMap::new(),
             extern_crates: HashMap::new(),
             imports: HashMap::new(),
+            stand_ins: OnceCell::new(),
         };
         (0..outline.nodes.len()).for_each(|id| names.add(id));
         names.resolve_imports();

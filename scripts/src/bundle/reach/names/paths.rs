@@ -101,6 +101,10 @@ impl Names<'_> {
             is_standard &= prelude.found.borrowed.is_empty();
             result.merge(prelude);
         }
+        // A glob's type or trait that may be hidden would give way to the standard prelude's.
+        if space == TYPES && !result.is_certain && result.found.is_ours() {
+            result.found.add(Meaning::Unknown);
+        }
         if space == MACROS && !is_textual && !result.is_empty() && self.is_covered(scope, name) {
             result.found.covered.push(Covered {
                 user: scope.node,

@@ -22,6 +22,9 @@ impl Names<'_> {
         let found = match space {
             TYPES => (self.extern_prelude(krate, name)).or_else(|| self.newer_prelude(krate, name)),
             MACROS => self.macro_use_prelude(krate, name).or_else(|| {
+                if let Some(&id) = self.stand_ins.get().and_then(|all| all.get(name)) {
+                    return Some((Binding::certain(Meaning::Item(id)), vec![Source::Macro(id)]));
+                }
                 let standard =
                     outside::exports_macro("std", name).then(|| in_standard_prelude(name))?;
                 Some(self.private_macro_use(krate, name).unwrap_or(standard))
