@@ -53,6 +53,10 @@ impl Findings {
         let own_names = own_names(tokens.clone());
         let is_own = |name: &str| own_names.contains(name);
         syntax::walk(tokens.clone(), &mut |at| {
+            // A macro's patterns, and what `stringify!` is given, are not code.
+            if at.within.matcher || at.within.quoted {
+                return false;
+            }
             let span = at.token().map_or(Span::call_site(), TokenTree::span);
             if let Some((minor, name)) = new_tokens(at) {
                 findings.add(minor, name, span);
@@ -210,15 +214,16 @@ fn new_tokens(at: &Cursor) -> Option<(u16, &'static str)> {
         ["unsafe", ..] if is_attribute => (82, "`#[unsafe]`"),
         ["cfg", "(true)" | "(false)"] => (88, "`cfg(true)` or `cfg(false)`"),
         ["repr", "(u128)" | "(i128)"] => (89, "a 128-bit `repr`"),
-        [.., ";", "_"] => (89, "`_` as a length"),
+        [.., ";", "_"] if !at.within.arguments => (89, "`_` as a length"),
         _ if at.is(Literal) && at.token()?.to_string().starts_with('c') => (77, "a C string"),
         _ if names_new_hasher(at) => (76, "a hasher in `std::hash`"),
         _ if at.is(("mem", "::", "offset_of")) => (77, "`offset_of!`"),
+        // `thread_local!` has taken `= const { … }` for longer.
+        _ if at.within.arguments && at.follows("=") && at.is("const") => return None,
         _ if at.is(("const", Brace)) => (79, "a `const` block"),
         _ if at.is(("&", "raw", ["const", "mut"])) => (82, "`&raw`"),
         _ if at.is(("unsafe", "extern", Optional(Literal), Brace)) => (82, "`unsafe extern`"),
         _ if at.is(("use", "<")) => (82, "`use<…>`"),
-        _ if at.is((":", "expr_2021")) => (83, "`expr_2021`"),
         _ if at.is(("async", Optional("move"), "|")) => (85, "an `async` closure"),
         _ => return None,
     })
@@ -284,6 +289,19 @@ mod tests {
             let found = Findings::of(syntax::tokens_of(code)).novelties;
             let needed = found.iter().map(|it| it.since.to_string()).max();
             assert_eq!(needed.as_deref().unwrap_or("old"), release, "{code}");
+        }
+    }
+
+    #[test]
+    fn common_has_no_newer_syntax() {
+        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../common/src");
+        let entries = walkdir::WalkDir::new(folder)
+            .into_iter()
+            .map(Result::unwrap);
+        for file in entries.filter(|entry| entry.file_type().is_file()) {
+            let code = std::fs::read_to_string(file.path()).unwrap();
+            let found = Findings::of(syntax::tokens_of(&code)).novelties;
+            assert_eq!(found, [], "{file:?}");
         }
     }
 }
