@@ -104,8 +104,8 @@ impl Role {
             ("correct", Self::Reference),
             ("generator", Self::Generator),
             ("singlegen", Self::SingleGenerator),
-            ("checker.cpp", Self::Checker),
-            ("validator.cpp", Self::Validator),
+            ("checker.", Self::Checker),
+            ("validator.", Self::Validator),
         ];
         let is_named = |(start, _): &(&str, Self)| name.starts_with(start);
         let (_, role) = starts.into_iter().find(is_named)?;

@@ -9,8 +9,8 @@ use super::trust::{
     self, Doubt, Effect, Effort, Elsewhere, Ending, Failure, Likeness, Opinion, Ruling, Stake,
 };
 use super::{
-    Answer, Cause, Evidence, Fault, Input, Judge, Judgement, Note, Reason, Tried, Trouble, Variant,
-    Verdict, Wanted,
+    Answer, Cause, Evidence, Fault, Input, Judge, Judgement, Note, Reason, Tried, Trouble,
+    Unanswered, Variant, Verdict, Wanted,
 };
 use crate::files;
 use crate::helpers::{Helper, Origin, Role};
@@ -33,7 +33,13 @@ impl Judge<'_> {
         let poll: Poll = self.poll(input, None)?;
         match trust::believed(&poll.opinions) {
             None => Ok(Answer::Missing(why_unanswered(input))),
-            Some((first, None)) => Ok(poll.answers[first].clone()),
+            Some((first, None)) => Ok(match poll.answers[first].reference() {
+                Some(reference) if poll.opinions[first].has_loose_blanks => {
+                    let refusal: Refusal = self.reference(reference).refusal(Flaw::LooseBlanks);
+                    Answer::Missing(Unanswered::Refused(refusal))
+                }
+                _ => poll.answers[first].clone(),
+            }),
             Some((first, Some(rival))) => {
                 let origins: [Origin; 2] = [first, rival].map(|it| poll.opinions[it].origin);
                 let effect: Effect = trust::on_fault(&origins, Stake::Work);

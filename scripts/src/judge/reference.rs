@@ -47,6 +47,8 @@ pub enum Flaw {
     TooFewBits,
     /// The checker rejects its output.
     Rejected,
+    /// A sample shows that its blanks are not the judge's, so its output is not saved as it is.
+    LooseBlanks,
 }
 
 impl Flaw {

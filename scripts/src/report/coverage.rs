@@ -68,10 +68,10 @@ pub(super) fn last_line(judge: &Judge, coverage: &Coverage, verdict: Verdict) {
             reached(&[it]).trim_end_matches('.')
         ),
         Nearness::Skipped => {
-            "the limits are untested, since no reference solves the largest inputs".into()
+            "the limits are untested, since no reference solves the hardest inputs".into()
         }
         Nearness::Untested => {
-            "the limits are untested, since no generator's inputs grew to SIZE 100".into()
+            "the limits are untested, since no generator made large inputs".into()
         }
         Nearness::Unknown => "the limits are untested, as far as can be told".into(),
     };
@@ -150,11 +150,7 @@ fn answers(judge: &Judge, coverage: &Coverage, verdict: Verdict) -> String {
     };
     if coverage.unchecked.runs() > 0 {
         if let Some((source, why)) = coverage.refusals.first() {
-            let at: Option<String> = source.size().map(|size| format!(" at SIZE {size},"));
-            words += &format!(
-                " There was no answer{} on {source}: {why}.",
-                at.unwrap_or_default()
-            );
+            words += &format!(" On {source}, {why}.");
         }
         words += match coverage.overflow_checks.is_empty() {
             true => " With no answer, only RE, TLE, MLE and overflow were looked for.",

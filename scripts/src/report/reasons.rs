@@ -148,6 +148,7 @@ impl fmt::Display for Refusal {
                 None => "is not trusted: it overflows, or indexes past an array".to_owned(),
             },
             Flaw::TooFewBits => "is not trusted: n is too large for its `1 << n`".to_owned(),
+            Flaw::LooseBlanks => "has other blanks than the sample".to_owned(),
             Flaw::Rejected => "is not trusted: the checker rejects its output too".to_owned(),
         };
         write!(out, "{} {words}", self.reference)

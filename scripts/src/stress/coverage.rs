@@ -45,7 +45,8 @@ pub struct Coverage {
     pub overflow_checks: BTreeMap<OverflowCheck, usize>,
     /// The first input that was skipped for each cause, and how many were.
     pub skipped: Vec<(Source, Trouble, usize)>,
-    /// The longest input that was skipped because no reference solves it.
+    /// The longest input that was skipped because no reference solves it. One that the solution
+    /// failed counts as longer than any.
     unsolved_bytes: u64,
     /// What the inputs of each generator, and of the validator, were like.
     pub yields: Vec<Yield>,
@@ -74,7 +75,7 @@ pub enum Nearness {
     Reached,
     /// This count stayed far below its limit.
     Short(Reached),
-    /// No reference solves the largest inputs.
+    /// No reference solves the hardest inputs.
     Skipped,
     /// The inputs do not grow with SIZE, or were not tried at the largest.
     Untested,
@@ -251,7 +252,10 @@ impl Coverage {
 
     pub(super) fn add_skipped(&mut self, source: Source, bytes: u64, trouble: Trouble) {
         if matches!(trouble.cause, Cause::Unsolved(_) | Cause::NearLimit(..)) {
-            self.unsolved_bytes = self.unsolved_bytes.max(bytes);
+            let has_failed: bool = trouble.shown.is_some();
+            self.unsolved_bytes =
+                self.unsolved_bytes
+                    .max(if has_failed { u64::MAX } else { bytes });
         }
         match self
             .skipped

@@ -167,7 +167,7 @@ pub(super) fn conclude(
         source: failure.source.clone(),
         judgement: failure.judgement.clone(),
         is_clear: failure.is_clear,
-        shrunk,
+        shrunk: shrunk.filter(|_| !is_stored),
         saved,
     })
 }

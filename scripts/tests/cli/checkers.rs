@@ -14,7 +14,7 @@ const BOJ_CHECKER: &str = r#"fn main() {
 "#;
 
 #[test]
-fn a_checker_in_the_other_style_brings_a_warning_and_the_setting_fixes_it() {
+fn a_checker_in_the_other_style_is_fail_and_the_setting_fixes_it() {
     let sandbox = with_solution("", ACTOR);
     sandbox.write("testcases/1/checker.rs", BOJ_CHECKER);
     for word in ["abort", "right", "two", "wrong"] {
@@ -22,10 +22,7 @@ fn a_checker_in_the_other_style_brings_a_warning_and_the_setting_fixes_it() {
     }
     let advice = "set `checker-style = \"boj\"`";
     for args in [&["test", "1"][..], &["test", "1", "--json"]] {
-        assert_eq!(
-            sandbox.baek(args).exits(0).stderr.matches(advice).count(),
-            1
-        );
+        sandbox.baek(args).exits(2).says(advice);
     }
     sandbox.write(
         "testcases/1/generator.rs",
@@ -37,7 +34,7 @@ fn a_checker_in_the_other_style_brings_a_warning_and_the_setting_fixes_it() {
     );
     sandbox
         .baek(&["stress", "1", "--runs", "3"])
-        .exits(0)
+        .exits(2)
         .says(advice);
 
     sandbox.edit(
@@ -72,7 +69,7 @@ fn a_checker_that_compares_the_optimum_is_still_caught_reading_the_wrong_file() 
     sandbox.write("testcases/1/checker.rs", checker);
     sandbox.case("a", "say 2\\n5 5", "2\n1 2");
     let test = || sandbox.baek(&["test", "1"]);
-    test().exits(0).says("accepts a nonsense output");
+    test().exits(2).says("accepts a nonsense output");
     sandbox.case("a", "say 3", "2\n1 2");
     test().exits(2).says("if it rejects by `assert`");
 
@@ -133,7 +130,7 @@ fn no_program_can_change_a_case() {
             texts
         );
     };
-    assert_eq!(sandbox.verdicts(), "a=AC");
+    assert_eq!(sandbox.verdicts(), "a=FAIL");
     assert_whole("a", ["scribble\n", "answer\n"]);
 
     sandbox.write("testcases/1/interactor.rs", vandal);

@@ -24,7 +24,7 @@ fn each_count_gets_to_be_the_large_one() {
     assert!(
         sandbox
             .read("testcases/1/stress-1.gen")
-            .ends_with(" 100 2\n")
+            .contains(" 100 2\n")
     );
     assert_eq!(sandbox.verdicts(), "stress-1=TLE");
     assert!(
@@ -130,8 +130,8 @@ fn what_is_checked_does_not_depend_on_which_worker_is_first() {
     let sandbox = problem("", "g.line(g.size()); g.count(1..=9);", "x[0]");
     sandbox.helper("reference.rs", program(reference));
     (sandbox.stress("36").exits(0))
-        .says("AC on 15 generated inputs, and RAN on 21 more")
-        .says("gave no answer at SIZE 18");
+        .says("AC on 15 generated inputs, up to SIZE 15 and 3 B, and RAN on 21 more")
+        .says("On `generator 16 18`, testcases/1/reference.rs gave no answer");
 }
 
 #[test]
@@ -163,24 +163,4 @@ fn the_command_for_the_next_case_keeps_the_debug_flag() {
         sandbox.case(name, "", "");
     }
     (sandbox.baek(&["test", "1", "--debug"]).exits(1)).says("--case \"d\" --debug");
-}
-
-#[test]
-fn fast_is_mentioned_after_a_large_input_unless_it_is_on() {
-    let sandbox = Sandbox::new();
-    let solution = "fn main() { common::input! { n: u8 } println!(\"{n}\") }";
-    sandbox.problem(1, "[dependencies]\ncommon.workspace = true", solution);
-    set_generator(&sandbox, "g.line(vec![1; g.count(1..=2_000_000)]);");
-    let line = "common = { workspace = true, features = [\"fast\"] }";
-    sandbox.stress("1").exits(0).never_says("fast");
-    sandbox
-        .stress("2")
-        .exits(0)
-        .says("4.0 MB of input")
-        .says(line);
-    sandbox.helper("large.gen", "generator 1 100");
-    #[cfg(unix)]
-    crate::submit::submit_on_x11(&sandbox, &["1"], &[]).says(line);
-    sandbox.edit("problems/1/Cargo.toml", "common.workspace = true", line);
-    sandbox.stress("2").exits(0).never_says("`fast`");
 }

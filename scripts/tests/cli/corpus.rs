@@ -17,17 +17,17 @@ const GENERATOR: &str = "fn main() {
 }";
 
 impl Sandbox {
-    fn data(&self, file: &str, contents: impl AsRef<[u8]>) {
+    pub fn data(&self, file: &str, contents: impl AsRef<[u8]>) {
         self.write(&format!("자료 폴더/testcase/boj/1/{file}"), contents);
     }
 
-    fn solve(&self, body: &str) {
+    pub fn solve(&self, body: &str) {
         self.write("problems/1/src/main.rs", program(body));
     }
 }
 
 /// A corpus for doubling a number, with its programs in Rust, and that problem started.
-fn with_corpus() -> Sandbox {
+pub fn with_corpus() -> Sandbox {
     let sandbox = Sandbox::with_settings("corpus = \"자료 폴더\"\ndependencies = []");
     sandbox.data("metadata.yaml", METADATA);
     sandbox.data("sample_1.in", "21\n");
@@ -50,14 +50,13 @@ fn with_nothing_written_a_counterexample_is_found_saved_and_can_be_set_aside() {
         programs.flatten().filter(|it| it.path().is_dir()).count(),
         1
     );
-    (sandbox.stress("20").exits(0).says("AC on 21")).says("the limits are untested");
+    (sandbox.stress("20").exits(0).says("AC on 20")).says("the limits are untested");
     #[cfg(unix)]
     crate::submit::submit_on_x11(&sandbox, &["1"], &[]).says("`baek stress 1` tries them");
 
     sandbox.solve("2 * x[0] + usize::from(x[0] == 13)");
     (sandbox.stress("20").exits(1))
-        .says("This verdict relies on generator_7.rs, correct_1.rs in 자료 폴더/testcase/boj/1")
-        .says("Check that the input follows")
+        .says("This relies on the corpus's generator_7.rs, correct_1.rs.")
         .says("corpus-ignore = [\"generator_7.rs\"]");
     assert_eq!(snapshot(&sandbox.path("자료 폴더")), before);
 
@@ -70,7 +69,7 @@ fn with_nothing_written_a_counterexample_is_found_saved_and_can_be_set_aside() {
     sandbox
         .stress("20")
         .exits(0)
-        .says("AC on 2 ")
+        .says("AC on 1 fixed input")
         .says("names \"typo\"");
     fs::remove_dir_all(sandbox.path("자료 폴더")).unwrap();
     assert_eq!(sandbox.verdicts(), "sample-1=AC stress-1=WA");
@@ -113,7 +112,7 @@ fn a_page_and_the_users_edits_win_and_an_import_gets_samples() {
     sandbox
         .baek(&["test", "1077"])
         .exits(0)
-        .says("300 ms, 64 MB");
+        .says("300 ms, 64+16 MB");
 }
 
 #[test]
@@ -127,7 +126,10 @@ fn every_kind_of_input_is_tried_and_a_small_failure_goes_before_a_large_one() {
         "fn main() { println!(\"103{}\", \" 0\".repeat(50_000)) }",
     );
     sandbox.data("singlegen_1.rs.out", "206\n");
-    sandbox.stress("2").exits(0).says("AC on 6 ");
+    sandbox
+        .stress("2")
+        .exits(0)
+        .says("AC on 2 generated inputs and 3 fixed");
     for (wrong, source) in [
         ("101", "testcase_a.txt"),
         ("102", "x.in.txt"),
@@ -135,11 +137,17 @@ fn every_kind_of_input_is_tried_and_a_small_failure_goes_before_a_large_one() {
     ] {
         sandbox.solve(&format!("2 * x[0] + usize::from(matches!(x[0], {wrong}))"));
         sandbox.stress("20").exits(1).says(source).says("WA on");
+        sandbox.forget_failures();
     }
     sandbox.solve("while std::hint::black_box(x.len()) > 9 {} 2 * x[0]");
-    sandbox.stress("2").exits(1).says("TLE on stress-4");
-    assert_eq!(sandbox.read("testcases/1/stress-4.gen"), "singlegen_1.rs\n");
-    assert!(sandbox.verdicts().ends_with("stress-4=TLE"));
+    sandbox.stress("2").exits(1).says("TLE on stress-1");
+    assert!(
+        sandbox
+            .read("testcases/1/stress-1.gen")
+            .starts_with("singlegen_1.rs\n")
+    );
+    assert!(sandbox.verdicts().ends_with("stress-1=TLE"));
+    sandbox.forget_failures();
 
     // A TLE counts only where the reference keeps the limit.
     let slow = "let start = std::time::Instant::now(); while x.len() > 9 && start.elapsed().as_secs() < 9 {} 2 * x[0]";
@@ -147,7 +155,8 @@ fn every_kind_of_input_is_tried_and_a_small_failure_goes_before_a_large_one() {
     sandbox
         .stress("2")
         .exits(0)
-        .says("skipped 1 input, first `singlegen_1.rs`");
+        .says("skipped 1 input, first `singlegen_1.rs`")
+        .says("the limits are untested, since no reference solves");
 
     let sandbox = Sandbox::with_settings("corpus = \"자료 폴더\"\ndependencies = []");
     sandbox.data("metadata.yaml", "outputOnly: true");
@@ -163,11 +172,11 @@ fn broken_helpers_are_left_out_and_a_references_blanks_are_no_pe() {
     sandbox.data("correct_0.rs", program("x[0]"));
     sandbox.data(
         "correct_1.rs",
-        program("format!(\"{}{}\", \" \".repeat(x[0] % 7), 2 * x[0])"),
+        program("format!(\"{}{}\", \" \".repeat(x[0] % 5), 2 * x[0])"),
     );
     sandbox.data("generator_1.rs", "fn main() { oops }");
     sandbox.data("generator_2.rs", "fn main() { panic!() }");
-    (sandbox.stress("20").exits(0).says("AC on 11"))
+    (sandbox.stress("20").exits(0).says("AC on 10"))
         .says("correct_0.rs gets WA on sample")
         .says("generator_1.rs does not compile")
         .says("skipped 10 inputs, first `generator_2.rs 1`");
@@ -187,7 +196,7 @@ fn broken_helpers_are_left_out_and_a_references_blanks_are_no_pe() {
     sandbox
         .stress("20")
         .exits(0)
-        .says("checked, by testcases/1/reference.rs.");
+        .says("checked by testcases/1/reference.rs.");
 }
 
 #[test]
@@ -209,7 +218,7 @@ fn a_corpus_that_cannot_serve_gets_a_sentence_and_other_commands_go_on() {
         .stress("2")
         .exits(0)
         .says("correct_1.java is in a language")
-        .says("RAN on 2 more");
+        .says("RAN on 2 generated");
     sandbox.data("correct_1.cpp", "");
     (sandbox
         .baek_with(

@@ -6,7 +6,6 @@ use crate::sandbox::{Outcome, Sandbox};
 
 const PRINTING: &str = "`writeln!(out, \"{}\", x)`";
 const READING: &str = "`input.parsed()`";
-const FLUSHING: &str = "call `out.flush()` before it, or return from `main`";
 const WITH_COMMON: &str = "[dependencies]\ncommon.workspace = true";
 
 /// Tests a solution on `common` that has `items`, a type `Big`, and `body` in its `main`.
@@ -134,55 +133,6 @@ fn an_error_inside_a_librarys_macro_is_laid_on_its_caller() {
         .exits(1)
         .says("the macro is called at problems/1/src/main.rs:2")
         .never_says("raise `edition`");
-}
-
-#[test]
-fn output_that_exit_cut_off_gets_a_hint() {
-    let sandbox = Sandbox::new();
-    sandbox.case("a", "", "1\n23");
-    let (import, exit) = ("use std::process::exit;", "std::process::exit(0);");
-    for (items, body, is_hinted) in [
-        ("", format!("out.line(1); out.line(23); {exit}"), true),
-        (
-            import,
-            "out.line(1); out.flush(); out.line(23); exit(0);".to_owned(),
-            true,
-        ),
-        (
-            "",
-            format!("out.line(1); out.put(2); out.flush(); {exit}"),
-            true,
-        ),
-        ("", format!("out.line(7); out.flush(); {exit}"), false),
-        (import, format!("out.line(1); // {exit}"), false),
-    ] {
-        let outcome = test(&sandbox, items, &body);
-        outcome.exits(1).says("WA on a");
-        assert_eq!(outcome.stderr.contains(FLUSHING), is_hinted, "{body}");
-    }
-}
-
-#[test]
-fn so_does_output_that_a_checker_or_a_stress_test_rejects() {
-    let sandbox = Sandbox::new();
-    sandbox.case("a", "", "1\n23");
-    sandbox.write(
-        "testcases/1/checker.rs",
-        "fn main() { std::process::exit(1) }",
-    );
-    let after = |first: u32| format!("out.line({first}); out.flush(); std::process::exit(0);");
-    test(&sandbox, "", &after(1)).exits(1).says(FLUSHING);
-    test(&sandbox, "", &after(7)).exits(1).never_says(FLUSHING);
-    test(&sandbox, "", "").exits(1).never_says(FLUSHING);
-
-    test(&sandbox, "", "out.line(1); std::process::exit(0);")
-        .exits(1)
-        .says(FLUSHING);
-    sandbox.write("testcases/1/generator.rs", "fn main() { println!(\"1\") }");
-    sandbox
-        .baek(&["stress", "1", "--runs", "99"])
-        .exits(1)
-        .says(FLUSHING);
 }
 
 fn check_the_missing_dependency(sandbox: &Sandbox) {

@@ -35,7 +35,7 @@ fn is_caught_and_fixed(sandbox: &Sandbox, slow: &str, quick: &str) {
     (stress(sandbox).exits(1).says("TLE on stress-1"))
         .says("Saved as testcases/1/stress-1.gen")
         .says("slowest");
-    assert!(sandbox.read("testcases/1/stress-1.gen").len() < 30);
+    assert!(sandbox.read("testcases/1/stress-1.gen").len() < 100);
     assert!(!sandbox.path("testcases/1/stress-1.in").exists());
     assert_eq!(sandbox.verdicts(), "stress-1=TLE");
 
@@ -45,7 +45,7 @@ fn is_caught_and_fixed(sandbox: &Sandbox, slow: &str, quick: &str) {
     (stress(sandbox).exits(0).says("RAN on 36 generated inputs"))
         .says("ms of 1000 ms, on `generator")
         .says("No answer was checked")
-        .says("Up to SIZE 100")
+        .says("up to SIZE 100")
         .says("testcases/1/reference.todo");
     sandbox.assert_tidy();
 }
@@ -137,9 +137,8 @@ fn past_the_references_reach_the_search_goes_on_and_a_shrunk_case_gets_its_answe
     );
     (stress(&sandbox)
         .exits(0)
-        .says("AC on 24 generated inputs, and RAN on 12 more"))
-    .says("checked up to SIZE 83, and not on 12 inputs up to SIZE 100")
-    .says("gave no answer at SIZE 100");
+        .says("AC on 24 generated inputs, up to SIZE 83 and 4 B, and RAN on 12 more"))
+    .says("100`, testcases/1/reference.rs gave no answer");
 
     sandbox.edit("problems/1/src/main.rs", "x[0]", "[0; 800][x[0]] + x[0]");
     stress(&sandbox).exits(1).says("RE on stress-1");
@@ -155,7 +154,9 @@ fn a_reference_whose_subsets_wrap_round_is_not_trusted() {
         println!(\"{}\", (0..1 << n).count());
     }";
     sandbox.write("testcases/1/reference.rs", reference);
-    stress(&sandbox).exits(0).says("gave no answer at SIZE 100");
+    stress(&sandbox)
+        .exits(0)
+        .says("reference.rs is not trusted");
 }
 
 #[test]

@@ -236,4 +236,22 @@ mod linux {
         }
         assert_eq!((codes[0], codes.pop()), (Some(2), Some(Some(0))));
     }
+
+    #[test]
+    #[ignore = "needs g++, and leave to mount a tmpfs in a namespace of its own"]
+    fn a_full_disk_leaves_no_poor_model_of_a_validator_in_the_cache() {
+        let sandbox = with_solution("", "fn main() { println!(\"1\") }");
+        let list = r#"int n = number(1, 90000, "N", readEoln); inf.readInts(n, 1, 999, "a"); inf.readEoln();"#;
+        sandbox.write("testcases/testlib.h", crate::drawing::TESTLIB);
+        sandbox.helper("validator.cpp", crate::drawing::validator(list));
+        sandbox.stress("2").exits(0);
+        std::fs::remove_dir_all(sandbox.path("target/baek/validators")).unwrap();
+        let script = "mount -t tmpfs -o size=100k tmpfs target/baek/scratch || exit 9; \"$0\" stress 1 --runs 2";
+        let shell = ["unshare", "--map-root-user", "--mount", "sh"];
+        scripted(&sandbox, &shell, script).exits(2).says("is full");
+        sandbox
+            .stress("2")
+            .exits(0)
+            .says("N reached 90000 of 90000");
+    }
 }

@@ -30,6 +30,7 @@ mod other_systems;
 mod overflow;
 #[cfg(unix)]
 mod pane;
+mod passes;
 mod places;
 mod problems;
 mod readers;

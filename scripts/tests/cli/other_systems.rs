@@ -128,8 +128,9 @@ fn a_library_is_held_to_the_judge_too_and_a_helper_only_to_this_machine() {
     bundle(&sandbox).exits(1).says("mine/src/lib.rs:3:");
 
     sandbox.edit("mine/src/lib.rs", "no_such_function()", "()");
-    sandbox.write("testcases/1/checker.rs", broken);
-    assert_eq!(sandbox.verdicts(), "a=AC");
+    sandbox.write("testcases/1/reference.rs", broken);
+    sandbox.write("testcases/1/b.in", "");
+    assert_eq!(sandbox.verdicts(), "a=AC b=AC");
 }
 
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]

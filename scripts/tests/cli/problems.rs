@@ -44,6 +44,15 @@ fn catches(id: u32, right: &str, wrong: &str) {
     sandbox.edit(&format!("problems/{id}/src/main.rs"), right, wrong);
     sandbox.baek(&["test", &number]).exits(1).says("WA on");
 
+    // A stored case would fail first.
+    for file in fs::read_dir(sandbox.path(&format!("testcases/{id}")))
+        .unwrap()
+        .flatten()
+    {
+        if file.path().extension().is_some_and(|it| it != "rs") {
+            fs::remove_file(file.path()).unwrap();
+        }
+    }
     let saved: String = format!("testcases/{id}/stress-1.in");
     let search = || -> String {
         stress("1000").exits(1).says("WA on").says(&saved);

@@ -57,6 +57,11 @@ fn a_failure_is_shrunk_saved_beside_the_users_cases_and_repeated() {
         input.starts_with("2\n") && input.ends_with(" 7\n"),
         "{input}"
     );
+    stress()
+        .exits(1)
+        .says("It is your case testcases/1/stress-2.in");
+    sandbox.remove("stress-2.in");
+    sandbox.remove("stress-2.out");
     assert_eq!(stress().stdout, first.stdout);
     assert_eq!(sandbox.verdicts(), "stress-1=AC stress-2=WA");
 
@@ -105,7 +110,7 @@ fn a_reference_that_is_too_slow_for_large_inputs_is_not_asked_again() {
     search
         .exits(0)
         .says("AC on 2 generated inputs")
-        .says("at SIZE 100");
+        .says("100`, testcases/1/reference.rs is too slow");
 }
 
 #[test]

@@ -18,7 +18,7 @@ pub fn program(body: &str) -> String {
 }
 
 /// A generator without testkit, which has `seed` and `size`.
-fn plain_generator(body: &str) -> String {
+pub fn plain_generator(body: &str) -> String {
     format!(
         "#![allow(unused)] fn main() {{
     let [seed, size] = [1, 2].map(|at| std::env::args().nth(at).unwrap().parse::<usize>().unwrap());
@@ -55,6 +55,11 @@ impl Sandbox {
         names.retain(|name| name.starts_with("stress-"));
         names.sort();
         names
+    }
+
+    /// Deletes what `stress` has saved, which would else fail first.
+    pub fn forget_failures(&self) {
+        self.saved().iter().for_each(|file| self.remove(file));
     }
 
     pub fn remove(&self, file: &str) {
@@ -117,7 +122,7 @@ fn references_that_disagree_are_named_and_a_slow_one_gives_way() {
         program("std::hint::black_box(vec![0_u8; 1 << x[0]]).len().ilog2() * 2"),
     );
     (sandbox.stress("30").exits(0).says("AC on 30"))
-        .says("correct-2.rs and testcases/1/reference.rs");
+        .says("reference.rs and testcases/1/correct-2.rs");
 
     sandbox.write(
         "elsewhere/my old.rs",
@@ -146,7 +151,8 @@ fn an_answer_that_has_wrapped_is_neither_trusted_nor_saved() {
     let sandbox = with_solution("", &program("assert!(x[0] < 128); 1_u128 << x[0]"));
     let subsets = "let n = x[0]; (0..1 << n).count()";
     sandbox.helper("reference.rs", program(subsets));
-    for (n, doubt) in [(31, "may be negative"), (34, "attempt to shift left")] {
+    let doubt = "too large for its `1 << n`";
+    for n in [31, 34] {
         set_generator(
             &sandbox,
             &format!("g.line([3, {n}][g.size() as usize / 100]);"),
@@ -217,7 +223,7 @@ fn a_generator_that_does_not_repeat_vary_or_print_is_named() {
     (sandbox.stress("9").exits(0))
         .says("largest input was 4 B")
         .says("the limits are untested")
-        .never_says("SIZE 100");
+        .never_says("were reached");
     assert!(sandbox.saved().is_empty());
 
     let by_chance = "for _ in 0..50_000 { println!(\"{}\", std::process::id()) }";
@@ -354,6 +360,7 @@ fn several_generators_take_turns_and_a_module_is_no_helper() {
         .exits(2)
         .says("choose from: generator, generator-odd\n");
     only("generator-odd.rs").exits(1);
+    sandbox.forget_failures();
     sandbox
         .stress("4")
         .exits(1)

@@ -102,7 +102,10 @@ fn files_outside_the_problem_are_watched_even_while_they_are_missing_or_broken()
     sandbox.write("shared/value.txt", "22");
     watch.expect("\"WA\"");
 
-    sandbox.write("shared/checker.rs", "fn main() {}");
+    let takes_22 = "fn main() {
+        assert!(std::fs::read(std::env::args().nth(2).unwrap()).unwrap().starts_with(b\"22\"))
+    }";
+    sandbox.write("shared/checker.rs", takes_22);
     sandbox.write(
         "testcases/1/checker.rs",
         "include!(\"../../shared/checker.rs\");",

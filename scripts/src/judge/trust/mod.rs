@@ -192,9 +192,11 @@ pub enum Ruling {
     Unchecked,
 }
 
-/// The first answer that there is no doubt about, and the first such that disagrees with it.
+/// The first answer that there is no doubt about, with strict blanks if one has those, and the first
+/// such that disagrees with it.
 pub fn believed(opinions: &[Opinion]) -> Option<(usize, Option<usize>)> {
-    let first: usize = opinions.iter().position(|it| it.doubt.is_none())?;
+    let sound = (0..opinions.len()).filter(|&index| opinions[index].doubt.is_none());
+    let first: usize = sound.min_by_key(|&index| opinions[index].has_loose_blanks)?;
     let disagrees = |it: &Opinion| it.doubt.is_none() && it.camp != opinions[first].camp;
     Some((first, opinions.iter().position(disagrees)))
 }

@@ -33,6 +33,7 @@ fn answers_confirm_refute_or_show() {
         ("b", Wrong(0)),
         ("bu b", Wrong(0)),
         ("A", Wrong(0)),
+        ("bl b", Wrong(1)),
         ("Al", Right(0)),
         ("Al A", Wrong(1)),
         ("A a", Right(1)),
