@@ -121,19 +121,23 @@ impl Checker<'_> {
         Ok(self.helper.origin == Origin::User && !self.programs.uses_testkit(self.helper)?)
     }
 
-    /// Fails if it accepts nonsense for every one of `trials`, which are inputs and their answers,
-    /// or if it is seen to check the answer in place of the output.
+    /// Fails if it accepts nonsense, and tells that from the answer in none of `trials`, which are
+    /// inputs and their answers. Also fails if it is seen to check the answer in place of the output.
     pub fn try_on_nonsense(self, trials: &[(&Path, Answer)]) -> Tried<()> {
         let scratch: Scratch = self.programs.scratch()?;
         let nonsense: PathBuf = scratch.write("nonsense", NONSENSE)?;
-        let mut takes_anything: bool = true;
+        let mut takes_nonsense: bool = false;
+        let mut tells_apart: bool = false;
         let mut swaps_files: bool = false;
         for (input, answer) in trials {
             let accepts = |output: &Path, answer: &Answer| {
                 let ruled: Tried<Judgement> = self.check(input, output, answer);
                 ruled.is_ok_and(|it| it.verdict == Verdict::Accepted)
             };
-            takes_anything = takes_anything && accepts(&nonsense, answer);
+            match accepts(&nonsense, answer) {
+                true => takes_nonsense = true,
+                false => tells_apart |= answer.file().is_none_or(|right| accepts(right, answer)),
+            }
             // Many compare the optimum with the answer's, and then check the rest in the wrong file.
             if let Some(right) = answer.file()
                 && let Some(spoiled) = spoil(&files::read_text(right).unwrap_or_default())
@@ -143,7 +147,7 @@ impl Checker<'_> {
                     accepts(&spoiled, answer) && !accepts(right, &Answer::Given(spoiled));
             }
         }
-        if !takes_anything && !swaps_files {
+        if (tells_apart || !takes_nonsense) && !swaps_files {
             return Ok(());
         }
         let other_style: &str = match self.style()? {

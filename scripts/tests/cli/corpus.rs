@@ -66,11 +66,15 @@ fn with_nothing_written_a_counterexample_is_found_saved_and_can_be_set_aside() {
         "baek]",
         "baek]\ncorpus-ignore = [\"generator_7.rs\", \"typo\"]",
     );
+    sandbox.stress("20").exits(1).says("It is your case");
+    sandbox.forget_failures();
     sandbox
         .stress("20")
         .exits(0)
         .says("AC on 1 fixed input")
         .says("names \"typo\"");
+    sandbox.data("additional_1.in", "13\n");
+    sandbox.stress("20").exits(1);
     fs::remove_dir_all(sandbox.path("자료 폴더")).unwrap();
     assert_eq!(sandbox.verdicts(), "sample-1=AC stress-1=WA");
 }
@@ -309,6 +313,7 @@ fn programs_in_cpp_and_c_are_built_as_their_authors_expect() {
 
     #[cfg(unix)]
     {
+        sandbox.forget_failures();
         sandbox.script("clang", "exec clang++ -stdlib=libc++ \"$@\"");
         let compiler = sandbox.path("clang");
         (sandbox.baek_with(

@@ -91,9 +91,9 @@ impl Learner {
 }
 
 /// Checks that `printed` has the lines of `shown`, in order. Measured figures may differ, and the
-/// plot of the times, with the growth under it, is not compared.
+/// plot of the times is not compared.
 fn assert_shows(printed: &str, shown: &str) {
-    let plot = Regex::new(r"^ +[\d-]+ .* ms\b|length\^").unwrap();
+    let plot = Regex::new(r"^ +[\d-]+ .* ms\b").unwrap();
     let measured = Regex::new(r"[\d.]+ (ms|MB|bytes)|Run \d+ .* MB from .*|rustc .*").unwrap();
     let plain = |line: &str| squeezed(&measured.replace_all(line, "#"));
     let mut lines = printed.lines().map(plain);

@@ -169,7 +169,7 @@ fn the_usual_rules_are_met_up_to_the_limits_and_failures_shrink_to_the_least() {
             .stress("60")
             .exits(1)
             .says("no element can be removed"))
-        .says("only the validator has checked the input");
+        .says("If the input breaks the statement");
         let input = sandbox.read("testcases/1/stress-1.in");
         assert!(is_like(&input, least), "{rule}: {input:?}");
         sandbox.remove("stress-1.in");

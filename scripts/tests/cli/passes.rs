@@ -252,6 +252,7 @@ fn one_damaged_key_costs_one_value() {
         sandbox.stress("3").ends_in("RAN");
     }
     sandbox.data("metadata.yaml", "timeLimitMs: 1 s\nisSpecialJudge: false\n");
+    sandbox.remove("checker.todo");
     sandbox.stress("3").ends_in("WA");
 }
 
