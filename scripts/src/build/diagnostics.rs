@@ -5,9 +5,9 @@
 
 use annotate_snippets::{self as draw, AnnotationKind, Element, Origin, Renderer, Snippet};
 
+use super::blamed_part;
 use super::messages::{FILE_NAME, Level, Mark, Message, Span};
 use super::places::{Place, Places};
-use super::{blamed_part, part_at};
 use crate::bundle::{Owner, Position};
 use crate::files;
 
@@ -34,11 +34,10 @@ struct Underline {
 
 impl Diagnostic {
     pub(super) fn new(level: Level, text: String) -> Self {
+        let is_location = |line: &str| line.trim_start().starts_with("--> ");
         Self {
             level,
-            location_line: text
-                .lines()
-                .position(|line| line.trim_start().starts_with("--> ")),
+            location_line: text.lines().position(is_location),
             first_note_line: None,
             text,
         }
@@ -83,7 +82,7 @@ fn with_file_name(text: &str, name: &str) -> String {
 
 fn redrawn(message: &Message, places: &Places) -> String {
     let is_about_a_library = blamed_part(&places.bundle, message) > Some(0);
-    let is_in_library = |span: &Span| part_at(&places.bundle, span.start.0) > 0;
+    let is_in_library = |span: &Span| places.bundle.part_at(span.start.0) > 0;
     let underlines = |marks: &[Mark], is_main: bool| -> Vec<Underline> {
         let underline = |mark: &Mark| {
             let is_of_interest = |span: &&Span| {
@@ -112,13 +111,9 @@ fn redrawn(message: &Message, places: &Places) -> String {
     }
     let main = underlines(&message.marks, true);
     let mut first = title.elements(excerpts(&main));
-    let call = message.marks.iter().find(|mark| mark.is_primary);
-    if let Some(call) = call
-        .and_then(|mark| mark.spans.last())
-        .map(|span| places.at(span.start))
-        && main
-            .first()
-            .is_some_and(|underline| underline.start != call)
+    let primary = message.marks.iter().find(|mark| mark.is_primary);
+    if let Some(call) = primary.and_then(|mark| Some(places.at(mark.spans.last()?.start)))
+        && main.first().is_some_and(|it| it.start != call)
     {
         first = first.element(draw::Level::NOTE.message(format!("the macro is called at {call}")));
     }
@@ -130,10 +125,9 @@ fn redrawn(message: &Message, places: &Places) -> String {
         if !is_about_a_library && note.marks.iter().any(repeats) {
             continue;
         }
-        let level = if note.is_help {
-            draw::Level::HELP
-        } else {
-            draw::Level::NOTE
+        let level = match note.is_help {
+            true => draw::Level::HELP,
+            false => draw::Level::NOTE,
         };
         match &underlines(&note.marks, false)[..] {
             [] => first = first.element(level.message(note.text.trim_end())),
@@ -180,12 +174,8 @@ fn excerpts(underlines: &[Underline]) -> Vec<Element<'static>> {
         }
         let Some(Ok(source)) = start.path.as_deref().map(files::read_text) else {
             let (line, column) = start.position;
-            excerpts.push(
-                Origin::path(start.name.clone())
-                    .line(line)
-                    .char_column(column)
-                    .into(),
-            );
+            let origin = Origin::path(start.name.clone());
+            excerpts.push(origin.line(line).char_column(column).into());
             continue;
         };
         let marks = underlines.iter().filter(is_here).map(|underline| {
@@ -193,10 +183,9 @@ fn excerpts(underlines: &[Underline]) -> Vec<Element<'static>> {
             let to = underline
                 .last
                 .map_or(from, |(line, column)| offset(&source, (line, column + 1)));
-            let kind = if underline.is_primary {
-                AnnotationKind::Primary
-            } else {
-                AnnotationKind::Context
+            let kind = match underline.is_primary {
+                true => AnnotationKind::Primary,
+                false => AnnotationKind::Context,
             };
             let label = Some(underline.label.clone()).filter(|label| !label.is_empty());
             kind.span(from..to.max(from)).label(label)

@@ -7,7 +7,7 @@ use std::io;
 use anyhow::Result;
 
 use super::{Attempt, Build, Diagnostic, Job, Level, Machine, Message, blamed_part};
-use crate::bundle::{Dropped, Options};
+use crate::bundle::{self, Dropped};
 use crate::files::text;
 use crate::workspace::{JUDGE_TARGET, Package};
 
@@ -22,32 +22,26 @@ const MISSING_IMPL: &[&str] = &["E0277"];
 
 impl Job<'_> {
     /// The `trimmed` build, unless it failed and there is a better one.
-    pub(super) fn best_build(self, trimmed: Attempt) -> Result<Build> {
+    pub(super) fn best_build(self, machine: Machine, trimmed: Attempt) -> Result<Build> {
         if trimmed.build.executable.is_some() || trimmed.build.bundle.parts.len() == 1 {
             return Ok(trimmed.build);
         }
-        let bundler = self.builder.bundler();
+        let blames_a_library = trimmed.error_in_a_library().is_some();
         let suspect = match trimmed.error_in_a_library() {
             Some(error) => error.headline.clone(),
             None => {
-                let dropped = bundler.dropped(self.package, self.source, self.options)?;
-                let Some(error) = trimmed
-                    .errors()
-                    .find(|error| may_come_from_trimming(error, &dropped))
-                else {
+                let dropped = self.bundler.dropped()?;
+                let is_suspect = |error: &&Message| may_come_from_trimming(error, &dropped);
+                let Some(error) = trimmed.errors().find(is_suspect) else {
                     return Ok(trimmed.with_spellings(&dropped));
                 };
                 error.headline.clone()
             }
         };
-        let machine = trimmed.machine;
-        let options = Options {
-            whole: true,
-            ..self.options
-        };
-        let obstacle = match (Job { options, ..self }).attempt(machine)? {
+        let bundler = self.bundler.whole();
+        let obstacle = match (Job { bundler, ..self }).attempt(machine)? {
             Ok(Attempt { mut build, .. }) if build.executable.is_some() => {
-                build.warnings.push(format!(
+                build.bundle.warnings.push(format!(
                     "the bundle compiles only with its libraries whole, so unused code stays in it; trimmed, it gave: {suspect}"
                 ));
                 return Ok(build);
@@ -59,36 +53,35 @@ impl Job<'_> {
             },
             Err(refusal) => Some(refusal),
         };
-        let blames_a_library = trimmed.error_in_a_library().is_some();
         let mut build = trimmed.build;
+        let mut notes = Vec::new();
         let target = (machine == Machine::Judge).then_some(JUDGE_TARGET);
-        if blames_a_library && let Some(errors) = bundler.library_errors(self.package, target)? {
+        let library_errors = || bundle::library_errors(bundler.workspace, bundler.package, target);
+        if blames_a_library && let Some(errors) = library_errors()? {
             build.diagnostics = vec![Diagnostic::new(Level::Error, errors)];
-            return Ok(build);
-        }
-        let notes = if blames_a_library && let Some(advice) = self.edition_advice(machine)? {
-            vec![advice]
+        } else if blames_a_library && let Some(advice) = self.edition_advice(machine)? {
+            notes.push(advice);
         } else if let Some(obstacle) = obstacle {
-            vec![
-                format!("this may come from dropping unused code: {suspect}"),
-                format!("the libraries cannot be kept whole instead: {obstacle}"),
-            ]
-        } else {
-            Vec::from_iter(blames_a_library.then(|| format!(
+            notes.push(format!(
+                "this may come from dropping unused code: {suspect}"
+            ));
+            notes.push(format!(
+                "the libraries cannot be kept whole instead: {obstacle}"
+            ));
+        } else if blames_a_library {
+            notes.push(format!(
                 "Cargo builds the libraries, but even whole they fail as modules of one file, with {}; \
                  avoid the part that the error is in",
-                self.builder.compiler.version
-            )))
-        };
-        build
-            .diagnostics
-            .extend(notes.into_iter().map(Diagnostic::note));
+                bundler.compiler
+            ));
+        }
+        (build.diagnostics).extend(notes.into_iter().map(Diagnostic::note));
         Ok(build)
     }
 
     /// Another attempt, or why the bundler refuses to make it. A fault of the machine stays an error.
     fn attempt(self, machine: Machine) -> Result<Result<Attempt, String>> {
-        match self.bundle() {
+        match self.bundler.bundle() {
             Ok(bundled) => self.compile(machine, bundled).map(Ok),
             // The same files have just been bundled, so they are not the cause.
             Err(error) if error.root_cause().is::<io::Error>() => Err(error),
@@ -98,19 +91,23 @@ impl Job<'_> {
 
     /// Advice to take the newest edition of the libraries, if the bundle compiles in that.
     fn edition_advice(self, machine: Machine) -> Result<Option<String>> {
-        let newest = self.builder.bundler().newest_edition(self.package)?;
-        let Some(edition) = newest.filter(|&newest| newest > self.package.edition) else {
+        let own = self.bundler.package;
+        let libraries = self.bundler.dependencies()?.libraries;
+        let newest = libraries.iter().map(|library| library.edition).max();
+        let Some(edition) = newest.filter(|&newest| newest > own.edition) else {
             return Ok(None);
         };
         let package = &Package {
             edition,
-            ..self.package.clone()
+            ..own.clone()
         };
-        let attempt = Job { package, ..self }.attempt(machine)?;
+        let mut job = self;
+        job.bundler.package = package;
+        let attempt = job.attempt(machine)?;
         Ok(attempt.is_ok_and(|attempt| attempt.error_in_a_library().is_none()).then(|| {
             format!(
                 "the libraries compile in edition {edition}, but not in the solution's {}; set `edition = \"{edition}\"` in {}",
-                self.package.edition,
+                own.edition,
                 self.builder.workspace.relative(&package.manifest.path).display()
             )
         }))
@@ -129,23 +126,11 @@ impl Attempt {
 
     /// The build, with the suggestions that the compiler could not make, since it never saw them.
     fn with_spellings(mut self, dropped: &Dropped) -> Build {
-        let mut hints: Vec<String> = self
-            .errors()
-            .filter_map(|error| similar_name(error, dropped))
-            .collect();
+        let mut hints = Vec::from_iter(self.errors().filter_map(|it| similar_name(it, dropped)));
         hints.dedup();
-        self.build
-            .diagnostics
-            .extend(hints.into_iter().map(Diagnostic::hint));
+        (self.build.diagnostics).extend(hints.into_iter().map(Diagnostic::hint));
         self.build
     }
-}
-
-fn has_code(error: &Message, codes: &[&str]) -> bool {
-    error
-        .code
-        .as_deref()
-        .is_some_and(|code| codes.contains(&code))
 }
 
 /// The name that `error` misses, and the dropped names of its kind.
@@ -154,11 +139,11 @@ fn missing_name<'a>(
     dropped: &'a Dropped,
 ) -> Option<(&'a str, &'a BTreeMap<String, String>)> {
     let name = error.headline.split('`').nth(1)?.rsplit("::").next()?;
-    if has_code(error, UNKNOWN_MEMBER) {
+    if error.has_code(UNKNOWN_MEMBER) {
         Some((name, &dropped.members))
     } else {
         // A missing macro has no code.
-        (has_code(error, UNKNOWN_ITEM) || error.code.is_none()).then_some((name, &dropped.items))
+        (error.has_code(UNKNOWN_ITEM) || error.code.is_none()).then_some((name, &dropped.items))
     }
 }
 
@@ -168,7 +153,7 @@ fn may_come_from_trimming(error: &Message, dropped: &Dropped) -> bool {
         .headline
         .split(|character: char| !character.is_alphanumeric() && character != '_');
     missing_name(error, dropped).is_some_and(|(name, names)| names.contains_key(name))
-        || (has_code(error, MISSING_IMPL) && words.any(|word| word == "_"))
+        || (error.has_code(MISSING_IMPL) && words.any(|word| word == "_"))
 }
 
 fn similar_name(error: &Message, dropped: &Dropped) -> Option<String> {

@@ -6,7 +6,6 @@ use std::fmt;
 
 use anyhow::Result;
 
-use super::code::text_of_part;
 use super::{Attempt, Build, Builder, Compiler, Diagnostic, Job, blamed_part};
 use crate::bundle::Differences;
 use crate::run::parallel;
@@ -101,10 +100,10 @@ impl Compiler {
 impl Job<'_> {
     /// Builds a solution, with a compiler that has the judge's target beside its own.
     pub(super) fn build_for_both(self) -> Result<Build> {
-        let bundled = self.bundle()?;
+        let bundled = self.bundler.bundle()?;
         let compile = |machine: Machine| self.compile(machine, bundled.clone());
         // A debug build is never sent, so one that works here need not work there.
-        let is_sent = self.options.profile == Profile::Judge;
+        let is_sent = self.bundler.options.profile == Profile::Judge;
         let machines = match is_sent {
             true => vec![Machine::This, Machine::Judge],
             false => Vec::new(),
@@ -116,7 +115,7 @@ impl Job<'_> {
             return Ok(here);
         }
 
-        let mut build = self.best_build(next(Machine::Judge)?)?;
+        let mut build = self.best_build(Machine::Judge, next(Machine::Judge)?)?;
         if build.executable.take().is_none() {
             if here.executable.is_some() {
                 let note = format!("it builds on this machine, but the judge's is {JUDGE_TARGET}");
@@ -126,9 +125,7 @@ impl Job<'_> {
         }
         // The fallback may have made another file.
         if build.bundle.text != here.bundle.text {
-            here = self
-                .compile(Machine::This, (build.bundle.clone(), Vec::new()))?
-                .build;
+            here = self.compile(Machine::This, build.bundle.clone())?.build;
         }
         if here.executable.is_some() {
             build.executable = here.executable;
@@ -137,7 +134,10 @@ impl Job<'_> {
         let explanation = format!(
             "{} compiles for the judge, but not on this machine ({}), so it was not run; \
              `baek submit --force` sends it untested. Here, the compiler says\n{}",
-            self.builder.workspace.relative(self.source).display(),
+            self.builder
+                .workspace
+                .relative(self.bundler.source)
+                .display(),
             self.builder.compiler.host(),
             here.errors()
         );
@@ -153,9 +153,13 @@ impl Job<'_> {
         let bundle = &attempt.build.bundle;
         let errors = attempt.messages.iter();
         let parts = Vec::from_iter(errors.filter_map(|error| blamed_part(bundle, error)));
-        let affected = self.options.differences.affecting(&text_of_part(bundle, 0));
+        let affected = self
+            .bundler
+            .options
+            .differences
+            .affecting(&bundle.text_of(0));
         // A linker's error has no location, and one in a library is none of the user's typing.
-        let may_be_sound = parts.iter().max() != Some(&0) || affected != Differences::default();
+        let may_be_sound = parts.iter().max() != Some(&0) || affected != Differences::NONE;
         may_be_sound.then(|| {
             Diagnostic::hint(format!(
                 "the judge runs x86-64 Linux, and code for that can be submitted from here too: \

@@ -43,9 +43,6 @@ pub struct Message {
     pub text: String,
     /// Whether it points at code, and so may quote any words.
     pub has_location: bool,
-    /// The line that it points at, and then the line of each macro call that led there.
-    pub lines: Vec<usize>,
-    pub causes: Vec<Cause>,
     pub marks: Vec<Mark>,
     pub notes: Vec<Note>,
 }
@@ -86,23 +83,13 @@ pub enum Level {
     Other,
 }
 
-/// A cause of errors that we may know a cure for.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub enum Cause {
-    /// A path starts with this name, which is no crate or module.
-    UnknownCrate(String),
-    /// A type does not implement a trait.
-    MissingImpl {
-        /// The last segment of the trait's path.
-        trait_name: String,
-        /// The lines of the bounds and impls that ask for it.
-        required_on: Vec<usize>,
-    },
-}
-
 impl Message {
     pub fn is_error(&self) -> bool {
         self.level == Level::Error
+    }
+
+    pub fn has_code(&self, codes: &[&str]) -> bool {
+        codes.contains(&self.code.as_deref().unwrap_or_default())
     }
 
     /// The line in which it blames the machine, if it does.
@@ -129,15 +116,14 @@ impl Message {
             DiagnosticLevel::Warning => Level::Warning,
             _ => Level::Other,
         };
-        let lines = lines_of(&diagnostic);
+        let marks = marks_of(&diagnostic);
+        let has_location = lines_of(&marks).next().is_some();
         Some(Self {
             level,
             code: diagnostic.code.as_ref().map(|code| code.code.clone()),
             headline: diagnostic.message.clone(),
-            has_location: !lines.is_empty(),
-            lines,
-            causes: causes_of(&diagnostic),
-            marks: marks_of(&diagnostic),
+            has_location,
+            marks,
             notes: diagnostic.children.iter().map(note_of).collect(),
             text: diagnostic.rendered.unwrap_or(diagnostic.message + "\n"),
         })
@@ -210,13 +196,10 @@ fn ends_with_location(text: &str) -> bool {
     last.is_some_and(|(_, number)| number.parse::<usize>().is_ok())
 }
 
-fn primary_spans(diagnostic: &Diagnostic) -> impl Iterator<Item = &DiagnosticSpan> {
-    diagnostic.spans.iter().filter(|span| span.is_primary)
-}
-
-fn lines_of(diagnostic: &Diagnostic) -> Vec<usize> {
-    let spans = primary_spans(diagnostic).take(1).flat_map(with_calls);
-    spans.map(|span| span.start.0).collect()
+/// The line that `marks` point at, and then the line of each macro call that led there.
+pub fn lines_of(marks: &[Mark]) -> impl Iterator<Item = usize> {
+    let primary = marks.iter().filter(|mark| mark.is_primary).take(1);
+    primary.flat_map(|it| &it.spans).map(|span| span.start.0)
 }
 
 /// `span` and the macro calls that led to it, as far as they are in our file.
@@ -245,87 +228,6 @@ fn note_of(child: &Diagnostic) -> Note {
         text: child.message.clone(),
         marks: marks_of(child),
     }
-}
-
-fn causes_of(diagnostic: &Diagnostic) -> Vec<Cause> {
-    const UNSATISFIED_BOUND: &str = "E0277";
-    const UNRESOLVED_IMPORT: &str = "E0432";
-    const UNRESOLVED_PATH: &str = "E0433";
-    const MISSING_EXTERN_CRATE: &str = "E0463";
-    const UNAVAILABLE_METHOD: &str = "E0599";
-
-    match diagnostic.code.as_ref().map(|code| code.code.as_str()) {
-        Some(UNSATISFIED_BOUND) => missing_impl(diagnostic).into_iter().collect(),
-        Some(UNAVAILABLE_METHOD) => impls_that_a_method_needs(diagnostic),
-        Some(UNRESOLVED_IMPORT | UNRESOLVED_PATH | MISSING_EXTERN_CRATE) => {
-            let names = primary_spans(diagnostic).filter_map(path_root);
-            names.map(Cause::UnknownCrate).collect()
-        }
-        _ => Vec::new(),
-    }
-}
-
-/// The traits of the bounds that `text` quotes, as in `` `Vec<T>: path::Trait<U>` ``. The JSON has no
-/// field for them, but they are quoted alike from Rust 1.63 on.
-fn quoted_traits(text: &str) -> impl Iterator<Item = &str> {
-    text.split('`').skip(1).step_by(2).filter_map(|bound| {
-        let (_, path) = bound.rsplit_once(": ")?;
-        path.split('<').next()?.rsplit("::").next()
-    })
-}
-
-fn missing_impl(diagnostic: &Diagnostic) -> Option<Cause> {
-    let name = quoted_traits(&diagnostic.message).next()?;
-    let reasons = || {
-        let notes = diagnostic.children.iter();
-        notes.filter(|note| note.message.starts_with("required"))
-    };
-    // Newer compilers name the outer trait, where what is missing is an iterator.
-    if reasons().any(|note| note.message.contains("`IntoIterator`")) {
-        return None;
-    }
-    Some(Cause::MissingImpl {
-        trait_name: name.to_owned(),
-        required_on: reasons().flat_map(lines_of).collect(),
-    })
-}
-
-fn impls_that_a_method_needs(diagnostic: &Diagnostic) -> Vec<Cause> {
-    let notes = &diagnostic.children;
-    let names = notes.iter().flat_map(|note| quoted_traits(&note.message));
-    let cause = |name: &str| Cause::MissingImpl {
-        trait_name: name.to_owned(),
-        required_on: notes
-            .iter()
-            .chain([diagnostic])
-            .flat_map(lines_of)
-            .collect(),
-    };
-    names.map(cause).collect()
-}
-
-/// The name that `span` starts with, unless it is a later segment of a path.
-fn path_root(span: &DiagnosticSpan) -> Option<String> {
-    let is_in_name = |character: char| character.is_alphanumeric() || character == '_';
-    let line = span.text.first()?;
-    let (start, _) = line
-        .text
-        .char_indices()
-        .nth(line.highlight_start.checked_sub(1)?)?;
-    let (before, marked) = line.text.split_at(start);
-    if before
-        .strip_suffix("::")
-        .is_some_and(|path| path.ends_with(is_in_name))
-    {
-        return None;
-    }
-    let path = marked
-        .trim_start_matches("pub ")
-        .trim_start_matches("extern crate ");
-    let name = path
-        .split(|character| !is_in_name(character))
-        .find(|word| !word.is_empty())?;
-    Some(name.to_owned())
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! The one path from a program's source to an executable: bundle it, then compile the bundle.
 
 pub(crate) mod carried;
-mod code;
+
 mod compiler;
 mod cpp;
 mod diagnostics;
@@ -21,12 +21,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::bundle::{Bundle, Bundler, Differences, Options};
+use crate::bundle::{Bundle, Bundler, Differences, Graph, Options};
 use crate::cache::Entry;
 use crate::cache::inputs::Inputs;
 use crate::workspace::{Package, Profile, Workspace};
 use machines::Machine;
-use messages::{Cause, Message};
+use messages::{Message, lines_of};
 
 pub use compiler::{Compiled, Compiler};
 pub(crate) use cpp::CppOptions;
@@ -57,17 +57,13 @@ pub struct Build {
     pub executable: Option<Entry>,
     /// The compiler's errors and warnings, pointing at the user's own files, and our hints.
     pub diagnostics: Vec<Diagnostic>,
-    /// What the user should know about the bundle.
-    pub warnings: Vec<String>,
 }
 
 impl Build {
     /// Its diagnostics as text, less the warnings.
     pub fn errors(&self) -> String {
-        let shown = self
-            .diagnostics
-            .iter()
-            .filter(|it| it.level != Level::Warning);
+        let all = self.diagnostics.iter();
+        let shown = all.filter(|it| it.level != Level::Warning);
         let text = String::from_iter(shown.map(|it| it.text.as_str()));
         text.trim_end().to_owned()
     }
@@ -77,16 +73,13 @@ impl Build {
 #[derive(Clone, Copy)]
 struct Job<'a> {
     builder: &'a Builder<'a>,
-    package: &'a Package,
-    source: &'a Path,
-    options: Options,
+    bundler: Bundler<'a>,
 }
 
 /// One try at a build.
 struct Attempt {
     build: Build,
     messages: Vec<Message>,
-    machine: Machine,
 }
 
 impl<'a> Builder<'a> {
@@ -108,9 +101,9 @@ impl<'a> Builder<'a> {
         if !job.is_helper() && self.compiler.can_cross_compile() {
             return job.build_for_both();
         }
-        let trimmed = job.compile(Machine::This, job.bundle()?)?;
+        let trimmed = job.compile(Machine::This, job.bundler.bundle()?)?;
         let hint = job.target_hint(&trimmed);
-        let mut build = job.best_build(trimmed)?;
+        let mut build = job.best_build(Machine::This, trimmed)?;
         if build.executable.is_none() {
             build.diagnostics.extend(hint);
         }
@@ -125,23 +118,15 @@ impl<'a> Builder<'a> {
         profile: Profile,
         inputs: &mut Inputs,
     ) {
-        let options = self.job(package, source, profile).options;
         // The build that follows will report the error.
-        let _ = self
-            .bundler()
-            .bundle_recording(package, source, options, inputs);
+        let _ = (self.job(package, source, profile).bundler).bundle_recording(inputs);
     }
 
     /// The folders of the path libraries that `package` depends on, directly or not.
     pub fn library_folders(&self, package: &Package) -> Result<Vec<PathBuf>> {
-        self.bundler().library_folders(package)
-    }
-
-    fn bundler(&self) -> Bundler<'_> {
-        Bundler {
-            workspace: self.workspace,
-            compiler: &self.compiler.version,
-        }
+        let graph = Graph::before_scripts(self.workspace, package, &self.compiler.version)?;
+        let own = graph.libraries.into_iter().filter(|it| it.is_local);
+        Ok(own.map(|library| library.folder).collect())
     }
 
     fn job(&'a self, package: &'a Package, source: &'a Path, profile: Profile) -> Job<'a> {
@@ -151,84 +136,60 @@ impl<'a> Builder<'a> {
             whole: false,
             differences: Differences::of_target(self.compiler.host()),
         };
-        Job {
-            builder: self,
+        let bundler = Bundler {
+            workspace: self.workspace,
+            compiler: &self.compiler.version,
             package,
             source,
             options,
+        };
+        Job {
+            builder: self,
+            bundler,
         }
     }
 }
 
 impl Job<'_> {
     fn is_helper(self) -> bool {
-        !self.source.starts_with(self.package.manifest.folder())
+        !(self.bundler.source).starts_with(self.bundler.package.manifest.folder())
     }
 
-    /// The bundle, and the warnings about it.
-    fn bundle(self) -> Result<(Bundle, Vec<String>)> {
-        (self.builder.bundler()).bundle(self.package, self.source, self.options)
-    }
-
-    fn compile(
-        self,
-        machine: Machine,
-        (bundle, warnings): (Bundle, Vec<String>),
-    ) -> Result<Attempt> {
+    fn compile(self, machine: Machine, bundle: Bundle) -> Result<Attempt> {
         let compile = match machine {
             Machine::Judge => Compiler::cross_compile,
             Machine::This if self.gets_testkit(&bundle)? => Compiler::compile_with_testkit,
             Machine::This => Compiler::compile,
         };
-        let Self {
-            builder,
+        let Bundler {
             package,
             source,
             options,
-        } = self;
-        let Compiled {
-            executable,
-            mut messages,
-        } = compile(
-            &builder.compiler,
-            &bundle.text,
-            package.edition,
-            options.profile,
-        )?;
+            ..
+        } = self.bundler;
+        let compiler = &self.builder.compiler;
+        let compiled = compile(compiler, &bundle.text, package.edition, options.profile)?;
+        let mut messages = compiled.messages;
         // The compiler does not lint what another crate's macro expands to, but now it is the same crate.
         messages.retain(|message| {
-            let part = message.lines.first().map(|&line| part_at(&bundle, line));
+            let part = lines_of(&message.marks).next().map(|it| bundle.part_at(it));
             message.level != Level::Warning || part <= Some(0)
         });
-        let places = builder.places(package, source, options.profile, &bundle);
+        let places = (self.builder).places(package, source, options.profile, &bundle);
         let mut diagnostics = Vec::from_iter(messages.iter().map(|it| Diagnostic::of(it, &places)));
         let hints = hints::for_errors(&messages, &bundle, self);
         diagnostics.extend(hints.into_iter().map(Diagnostic::hint));
         let build = Build {
             bundle,
-            executable,
+            executable: compiled.executable,
             diagnostics,
-            warnings,
         };
-        Ok(Attempt {
-            build,
-            messages,
-            machine,
-        })
+        Ok(Attempt { build, messages })
     }
-}
-
-/// The index of the part of `bundle` that holds `line`. The program's is 0.
-fn part_at(bundle: &Bundle, line: usize) -> usize {
-    bundle
-        .parts
-        .iter()
-        .rposition(|part| part.first_line <= line)
-        .unwrap_or(0)
 }
 
 /// The part at fault, if `message` is an error. One inside a macro is laid on the macro's caller.
 fn blamed_part(bundle: &Bundle, message: &Message) -> Option<usize> {
-    let &line = message.lines.last()?;
-    message.is_error().then(|| part_at(bundle, line))
+    let line = lines_of(&message.marks).last()?;
+    message.is_error().then(|| bundle.part_at(line))
 }

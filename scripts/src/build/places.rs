@@ -6,8 +6,8 @@ use std::sync::OnceLock;
 
 use unicode_width::UnicodeWidthChar;
 
-use super::{Builder, FILE_NAME, part_at};
-use crate::bundle::{self, Bundle, Bundler, Options, Owner, Position, SourceMap};
+use super::{Builder, FILE_NAME};
+use crate::bundle::{Bundle, Bundler, Options, Owner, Position, SourceMap};
 use crate::workspace::{Package, Profile, Workspace};
 
 /// What a backtrace has before the place of a frame.
@@ -61,7 +61,7 @@ impl Builder<'_> {
             compiler: self.compiler.version.clone(),
             package: package.clone(),
             source: source.to_owned(),
-            options: self.job(package, source, profile).options,
+            options: self.job(package, source, profile).bundler.options,
             bundle: bundle.clone(),
             maps: bundle.parts.iter().map(|_| OnceLock::new()).collect(),
         }
@@ -76,14 +76,13 @@ impl Places {
 
     /// Whether this line of the bundle is the same line of the program's first file.
     pub(super) fn is_unmoved(&self, line: usize) -> bool {
-        let mut modules = self.bundle.module_files.iter();
-        part_at(&self.bundle, line) == 0 && modules.all(|&(_, taken)| taken != line)
+        self.bundle.part_at(line) == 0 && !self.bundle.module_lines.contains(&line)
     }
 
     /// Where the code at `position` in the bundle was written.
     pub(super) fn at(&self, position: Position) -> Place {
         let line = position.0;
-        let part = part_at(&self.bundle, line);
+        let part = self.bundle.part_at(line);
         let moved = (!self.is_unmoved(line)).then(|| self.map(part).origin(position));
         let (path, position, owner) = match moved.flatten() {
             Some(((path, owner), position)) => (Some(path), position, *owner),
@@ -93,7 +92,7 @@ impl Places {
         Place {
             name: match path {
                 Some(path) => self.name_of(path),
-                None => bundle::origin(&self.bundle.parts, line, FILE_NAME),
+                None => self.bundle.name_at(line, FILE_NAME),
             },
             path: path.cloned(),
             position,
@@ -119,10 +118,8 @@ impl Places {
         if !Self::may_be_cut(said) {
             return said.to_owned();
         }
-        let lines = said.split_inclusive('\n');
-        lines
-            .map(|line| without_commit(self.relocate_line(line)))
-            .collect()
+        let relocated = |line| without_commit(self.relocate_line(line));
+        said.split_inclusive('\n').map(relocated).collect()
     }
 
     /// Whether `start`, of a line that is still being written, may have more of a place to come.
@@ -178,14 +175,11 @@ impl Places {
             let bundler = Bundler {
                 workspace: &self.workspace,
                 compiler: &self.compiler,
+                package: &self.package,
+                source: &self.source,
+                options: self.options,
             };
-            let map = bundler.source_map(
-                &self.package,
-                &self.source,
-                self.options,
-                (&self.bundle, part),
-            );
-            map.unwrap_or_default()
+            bundler.source_map(&self.bundle, part).unwrap_or_default()
         })
     }
 

@@ -9,10 +9,11 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::carried::{self, COMMON, TESTKIT};
-use super::code::Code;
+
 use super::compiler::{Compiled, Compiler};
 use super::{Builder, Job};
 use crate::bundle::Bundle;
+use crate::bundle::syntax::{self, Cursor};
 use crate::cache::inputs::Inputs;
 use crate::files;
 use crate::run::Scratch;
@@ -58,16 +59,22 @@ impl Builder<'_> {
     /// Whether `source` is built with our `testkit`.
     pub(crate) fn uses_testkit(&self, package: &Package, source: &Path) -> Result<bool> {
         let job = self.job(package, source, Profile::Judge);
-        job.gets_testkit(&job.bundle()?.0)
+        job.gets_testkit(&job.bundler.bundle()?)
     }
 }
 
 impl Job<'_> {
     pub(super) fn gets_testkit(self, bundle: &Bundle) -> Result<bool> {
-        Ok(self.is_helper()
-            && bundle.text.contains(NAME)
-            && Code::of(bundle, 0).names_crate(NAME)
-            && !self.builder.bundler().has_dependency(self.package, NAME)?)
+        if !self.is_helper() || !bundle.text.contains(NAME) {
+            return Ok(false);
+        }
+        let tokens = syntax::tokens_of(&bundle.text_of(0));
+        let has = |test: fn(&Cursor) -> bool| syntax::any_token(tokens.clone(), test);
+        Ok(
+            has(|it| it.is((NAME, ["::", "as"])) || it.is((["use", "crate"], NAME)))
+                && !has(|it| it.is(("mod", NAME)))
+                && !self.bundler.dependencies()?.externs.contains_key(NAME),
+        )
     }
 }
 

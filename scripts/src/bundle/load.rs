@@ -8,11 +8,46 @@ use std::cell::{OnceCell, RefCell};
 use anyhow::Result;
 
 use super::cache::Inputs;
-use super::outline::{Corrections, Outline, Program};
+use super::outline::{Corrections, Loader, Outline, Program};
 use super::reach::names::Names;
 use super::resolve::Crate;
 use super::settle::{Cfg, Differences, Settler};
-use super::{Target, refusal};
+use super::{Options, refusal};
+use crate::workspace::{Edition, Profile};
+
+/// All that the outline of a library depends on, besides the library.
+#[derive(Debug, Clone, Copy, Hash)]
+pub struct Target {
+    edition: Edition,
+    profile: Profile,
+    /// The other machines that the program and its path libraries keep their code for.
+    own: Differences,
+    /// The same for published crates, some of which have megabytes of it.
+    published: Differences,
+}
+
+impl Target {
+    /// The user's own code is kept for all machines if it can be, so that the file is the same
+    /// wherever it is made. A whole bundle is a last resort, and is kept for no more than it must be.
+    pub fn widest_first(edition: Edition, options: Options) -> Vec<Self> {
+        let here = options.differences;
+        let mut choices = vec![(here, here), (Differences::NONE, Differences::NONE)];
+        if !options.whole {
+            choices.splice(
+                ..0,
+                [here, Differences::NONE].map(|it| (Differences::ALL, it)),
+            );
+        }
+        choices.dedup();
+        let target = |(own, published)| Self {
+            edition,
+            profile: options.profile,
+            own,
+            published,
+        };
+        choices.into_iter().map(target).collect()
+    }
+}
 
 /// Outlines all of `crates` but the last, which is the program.
 pub fn libraries(crates: &[Crate], target: Target, inputs: &mut Inputs) -> Result<Outline> {
@@ -36,7 +71,8 @@ pub fn next_crate(
         true => target.own,
         false => target.published,
     };
-    let (mut open, mut corrections) = (Differences::default(), Corrections::default());
+    let mut open = Differences::NONE;
+    let mut corrections = Corrections::default();
     loop {
         let settler = Settler {
             crates,
@@ -51,13 +87,13 @@ pub fn next_crate(
             inputs: RefCell::new(inputs),
             renamed_crates: OnceCell::new(),
         };
-        let (program, guesses) = outline.add_crate(settler, &corrections)?;
+        let (program, guesses) = Loader::load(outline, settler, &corrections)?;
         let mut is_right = true;
         // Code for the judge's processor or system must not stop the bundle from compiling elsewhere.
-        if open == Differences::default() && differences != open {
+        if open == Differences::NONE && differences != open {
             open = differences.affecting(&outline.code_of_last_crate());
-            is_right = open == Differences::default();
-        } else if open != Differences::default() && outline.has_conditional_macro_use() {
+            is_right = open == Differences::NONE;
+        } else if open != Differences::NONE && outline.has_conditional_macro_use() {
             // The imports that replace `#[macro_use]` cannot follow a `cfg`, so the judge's counts.
             (differences, open, is_right) = Default::default();
         }

@@ -18,9 +18,9 @@ mod refusal;
 mod resolve;
 mod settle;
 mod source_map;
-mod syntax;
+pub(crate) mod syntax;
 
-use std::fmt::{Display, Write};
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::thread;
 
@@ -29,16 +29,19 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use novelties::Novelty;
 pub(crate) use reach::Dropped;
+pub(crate) use resolve::{Graph, entries, library_errors};
 pub use settle::Differences;
 pub(crate) use source_map::{Owner, Position, SourceMap, Token};
 
 use self::cache::Inputs;
-use self::outline::{Outline, Program};
+use self::load::Target;
+use self::outline::Program;
 use self::print::{Printer, firewall};
+use self::reach::Reach;
 use self::reach::names::Names;
-use self::resolve::{Crate, Graph};
+use self::resolve::Crate;
 use self::source_map::Mapper;
-use crate::workspace::{Edition, Package, Profile, RustVersion, Workspace};
+use crate::workspace::{Package, Profile, RustVersion, Workspace};
 
 /// Enough for the parser at the limits of nesting. Only what is touched takes memory.
 const STACK_BYTES: usize = 1 << 30;
@@ -52,18 +55,33 @@ pub struct Bundle {
     pub parts: Vec<Part>,
     /// The user's files that went into it.
     pub sources: Vec<PathBuf>,
-    /// The program's module files, each with the one line that it was put on.
-    pub module_files: Vec<(PathBuf, usize)>,
+    /// The lines that the program's module files were put on.
+    pub module_lines: Vec<usize>,
+    /// What the user should know about it.
+    pub warnings: Vec<String>,
 }
 
-/// How the place of a library starts, in a message.
-pub const IN_LIBRARY: &str = "(bundled ";
+impl Bundle {
+    /// The index of the part that holds `line`. The program's is 0.
+    pub(crate) fn part_at(&self, line: usize) -> usize {
+        let mut parts = self.parts.iter();
+        parts.rposition(|it| it.first_line <= line).unwrap_or(0)
+    }
 
-/// What to call the file that `line` of a bundle with these `parts` is in: `source`, or a library.
-pub fn origin(parts: &[Part], line: usize, source: impl Display) -> String {
-    match parts.iter().skip(1).rfind(|part| part.first_line <= line) {
-        Some(library) => format!("{IN_LIBRARY}{})", library.name),
-        None => source.to_string(),
+    /// The source of one part, on the lines that it has in the bundle.
+    pub(crate) fn text_of(&self, part: usize) -> String {
+        let before = self.parts[part].first_line - 1;
+        let end = (self.parts.get(part + 1)).map_or(usize::MAX, |next| next.first_line - 1);
+        let lines = self.text.split_inclusive('\n').take(end).skip(before);
+        "\n".repeat(before) + &String::from_iter(lines)
+    }
+
+    /// What to call the file that `line` is in: `source`, or a library.
+    pub(crate) fn name_at(&self, line: usize, source: impl Display) -> String {
+        match self.part_at(line) {
+            0 => source.to_string(),
+            part => format!("(bundled {})", self.parts[part].name),
+        }
     }
 }
 
@@ -91,274 +109,142 @@ pub struct Options {
     pub differences: Differences,
 }
 
-/// All that the outline of a library depends on, besides the library.
-#[derive(Debug, Clone, Copy, Hash)]
-struct Target {
-    edition: Edition,
-    profile: Profile,
-    /// The other machines that the program and its path libraries keep their code for.
-    own: Differences,
-    /// The same for published crates, some of which have megabytes of it.
-    published: Differences,
-}
-
-impl Target {
-    /// What `make` gives for the widest choice of machines that it does not refuse.
-    ///
-    /// The user's own code is kept for all of them, so that the file is the same wherever it is
-    /// made. A whole bundle is a last resort, and is kept for no more than it must be.
-    fn widest<T>(
-        crates: &[Crate],
-        options: Options,
-        mut make: impl FnMut(Self) -> Result<T>,
-    ) -> Result<T> {
-        let (here, none) = (options.differences, Differences::default());
-        let target = |(own, published)| Self {
-            edition: crates[crates.len() - 1].edition,
-            profile: options.profile,
-            own,
-            published,
-        };
-        let mut choices = vec![(here, here), (none, none)];
-        if !options.whole {
-            choices.splice(..0, [(Differences::ALL, here), (Differences::ALL, none)]);
-        }
-        choices.dedup();
-        let mut made = make(target(choices[0]));
-        for &choice in &choices[1..] {
-            made = made.or_else(|_| make(target(choice)));
-        }
-        made
-    }
-}
-
-/// Bundles the programs of one workspace, for one compiler.
+/// Bundles one program.
 #[derive(Debug, Clone, Copy)]
 pub struct Bundler<'a> {
-    /// The workspace that the programs belong to.
+    /// The workspace that the program belongs to.
     pub workspace: &'a Workspace,
     /// What the compiler's `--version` prints.
     pub compiler: &'a str,
+    /// Whose dependencies the program has.
+    pub package: &'a Package,
+    /// The program's first file.
+    pub source: &'a Path,
+    /// What kind of bundle is wanted.
+    pub options: Options,
 }
 
 impl Bundler<'_> {
-    /// Bundles `source` with the dependencies of `package`. Warnings come with the bundle.
-    pub fn bundle(
-        &self,
-        package: &Package,
-        source: &Path,
-        options: Options,
-    ) -> Result<(Bundle, Vec<String>)> {
-        self.bundle_recording(package, source, options, &mut Inputs::default())
+    /// The bundle.
+    pub fn bundle(self) -> Result<Bundle> {
+        self.bundle_recording(&mut Inputs::default())
     }
 
     /// Like [`Self::bundle`], and adds all that it looked at to `inputs`, even if it fails.
-    pub(crate) fn bundle_recording(
-        &self,
-        package: &Package,
-        source: &Path,
-        options: Options,
-        inputs: &mut Inputs,
-    ) -> Result<(Bundle, Vec<String>)> {
-        let graph = Graph::of(self.workspace, package, self.compiler, inputs)?;
-        let crates = graph.with_program(self.workspace, package, source);
-        cache::remembered(
-            &cache::file(self.workspace, "bundle", &(source, options)),
-            &(&crates, options, &self.workspace.settings, self.compiler),
-            inputs,
-            |inputs| {
-                on_large_stack(source, || {
-                    Target::widest(&crates, options, |target| {
-                        self.run_passes(&graph, &crates, options, target, inputs)
-                    })
-                })
-            },
-        )
+    pub(crate) fn bundle_recording(self, inputs: &mut Inputs) -> Result<Bundle> {
+        let graph = Graph::of(self.workspace, self.package, self.compiler, inputs)?;
+        let crates = graph.with_program(self);
+        let file = cache::file(self.workspace, "bundle", &(self.source, self.options));
+        let settings = &self.workspace.settings;
+        let job = (&crates, self.options, settings, self.compiler);
+        cache::remembered(&file, &job, inputs, |inputs| {
+            let mut bundle = self.run_passes(&graph, inputs, |names, reach, program| {
+                self.print(&Printer::new(names, reach), program)
+            })?;
+            bundle.sources = inputs.paths();
+            Ok(bundle)
+        })
     }
 
-    /// What trimming drops from the bundle of `source`.
-    pub(crate) fn dropped(
-        &self,
-        package: &Package,
-        source: &Path,
-        options: Options,
-    ) -> Result<Dropped> {
+    /// The same bundler, dropping nothing from the libraries.
+    pub(crate) fn whole(mut self) -> Self {
+        self.options.whole = true;
+        self
+    }
+
+    /// What trimming drops from the bundle.
+    pub(crate) fn dropped(self) -> Result<Dropped> {
         let inputs = &mut Inputs::default();
-        let graph = Graph::of(self.workspace, package, self.compiler, inputs)?;
-        let crates = graph.with_program(self.workspace, package, source);
-        on_large_stack(source, || {
-            Target::widest(&crates, options, |target| {
-                let (outline, _) = self.outline(&graph, &crates, target, inputs)?;
-                let reach = reach::reach(&Names::new(&outline, &crates), &crates, options.whole)?;
-                Ok(reach.dropped(&outline, &crates))
+        let graph = Graph::of(self.workspace, self.package, self.compiler, inputs)?;
+        self.run_passes(&graph, inputs, |names, reach, _| {
+            Ok(reach.dropped(names.outline, names.crates))
+        })
+    }
+
+    /// The map of one `part` of `bundle`, which this bundler made, perhaps whole.
+    /// It is an error if the files have changed since.
+    pub(crate) fn source_map(self, bundle: &Bundle, part: usize) -> Result<SourceMap> {
+        let gives_it = |maker: &Self| maker.bundle().is_ok_and(|again| again.text == bundle.text);
+        let maker = [self, self.whole()].into_iter().find(gives_it);
+        let maker = maker.context("the files have changed since they were bundled")?;
+        let inputs = &mut Inputs::default();
+        let graph = Graph::of(self.workspace, self.package, self.compiler, inputs)?;
+        let file = cache::file(self.workspace, "map", &(self.source, maker.options, part));
+        let job = (graph.with_program(self), &bundle.text);
+        cache::remembered(&file, &job, inputs, |inputs| {
+            maker.run_passes(&graph, inputs, |names, reach, program| {
+                let mapper = Mapper { names, bundle };
+                if part == 0 {
+                    return Ok(mapper.of_program(program));
+                }
+                // If the bundle's size forced a narrower target, the wider one is passed over.
+                let libraries = reach.libraries(names);
+                let is_same = libraries.len() + 1 == bundle.parts.len();
+                ensure!(is_same, "it has other libraries");
+                Ok(mapper.of_library(part, libraries[part - 1], &reach.kept))
             })
         })
     }
 
-    /// The map of one `part` of `bundle`, which was made of `source` with `options`, or else whole.
-    /// It is an error if the files have changed since.
-    pub(crate) fn source_map(
-        &self,
-        package: &Package,
-        source: &Path,
-        options: Options,
-        (bundle, part): (&Bundle, usize),
-    ) -> Result<SourceMap> {
-        let gives_it = |&options: &Options| {
-            let again = self.bundle(package, source, options);
-            again.is_ok_and(|(again, _)| again.text == bundle.text)
-        };
-        let whole = Options {
-            whole: true,
-            ..options
-        };
-        let options = [options, whole].into_iter().find(gives_it);
-        let options = options.context("the files have changed since they were bundled")?;
-        let inputs = &mut Inputs::default();
-        let graph = Graph::of(self.workspace, package, self.compiler, inputs)?;
-        let crates = graph.with_program(self.workspace, package, source);
-        // If the bundle's size forced a narrower target, the code of the wider one is passed over.
-        let passes = |target: Target, inputs: &mut Inputs| {
-            let (outline, program) = self.outline(&graph, &crates, target, inputs)?;
-            let mapper = Mapper {
-                outline: &outline,
-                crates: &crates,
-                bundle,
-            };
-            if part == 0 {
-                return Ok(mapper.of_program(&program));
-            }
-            let names = Names::new(&outline, &crates);
-            let reach = reach::reach(&names, &crates, options.whole)?;
-            let libraries = Printer::new(&names, &crates, &reach).libraries();
-            ensure!(
-                libraries.len() + 1 == bundle.parts.len(),
-                "it has other libraries"
-            );
-            let library = libraries[part - 1];
-            Ok(mapper.of_library(part, outline.roots[library], &reach.kept))
-        };
-        cache::remembered(
-            &cache::file(self.workspace, "map", &(source, options, part)),
-            &(&crates, options, &bundle.text, part),
-            inputs,
-            |inputs| {
-                on_large_stack(source, || {
-                    Target::widest(&crates, options, |target| passes(target, inputs))
-                })
-            },
-        )
+    /// The program's libraries, without what their build scripts add.
+    pub(crate) fn dependencies(self) -> Result<Graph> {
+        Graph::before_scripts(self.workspace, self.package, self.compiler)
     }
 
-    /// The newest edition among the libraries of `package`.
-    pub(crate) fn newest_edition(&self, package: &Package) -> Result<Option<Edition>> {
-        let graph = Graph::before_scripts(self.workspace, package, self.compiler)?;
-        Ok(graph.libraries.iter().map(|library| library.edition).max())
-    }
-
-    /// Whether `package` has a dependency that its code calls `name`.
-    pub(crate) fn has_dependency(&self, package: &Package, name: &str) -> Result<bool> {
-        let graph = Graph::before_scripts(self.workspace, package, self.compiler)?;
-        Ok(graph.externs.contains_key(name))
-    }
-
-    /// The folders of the path libraries that `package` depends on, directly or not.
-    pub fn library_folders(&self, package: &Package) -> Result<Vec<PathBuf>> {
-        let libraries = Graph::before_scripts(self.workspace, package, self.compiler)?.libraries;
-        Ok(libraries
-            .into_iter()
-            .filter(|library| library.is_local)
-            .map(|library| library.folder)
-            .collect())
-    }
-
-    /// Cargo's errors in the libraries of `package`, at their own files and lines, if it has any.
-    /// They are built for `target`, if one is given.
-    pub(crate) fn library_errors(
-        &self,
-        package: &Package,
-        target: Option<&str>,
-    ) -> Result<Option<String>> {
-        resolve::library_errors(self.workspace, package, target)
-    }
-
-    /// `crates` are the libraries of `graph`, and then the program.
-    fn outline(
-        &self,
+    /// Runs the passes up to `reach`, and then `finish`, for the first target that none refuses.
+    fn run_passes<T: Send>(
+        self,
         graph: &Graph,
-        crates: &[Crate],
-        target: Target,
         inputs: &mut Inputs,
-    ) -> Result<(Outline, Program)> {
-        let file = cache::file(self.workspace, "outline", &(&graph.key, target));
-        let mut outline = cache::remembered(&file, graph, inputs, |inputs| {
-            load::libraries(crates, target, inputs)
-        })?;
-        let program = load::next_crate(&mut outline, crates, target, inputs)?;
-        Ok((outline, program))
-    }
-
-    fn run_passes(
-        &self,
-        graph: &Graph,
-        crates: &[Crate],
-        options: Options,
-        target: Target,
-        inputs: &mut Inputs,
-    ) -> Result<(Bundle, Vec<String>)> {
-        let source = &crates[graph.libraries.len()].entry;
-        let (outline, program) = self.outline(graph, crates, target, inputs)?;
-
-        let names = Names::new(&outline, crates);
-        let reach = reach::reach(&names, crates, options.whole)?;
-        let printer = Printer::new(&names, crates, &reach);
-        let mut bundle =
-            self.within_limit(printer.bundle(&program, options.minify)?, source, || {
-                printer.bundle(&program, true)
+        finish: impl Fn(&Names, &Reach, &Program) -> Result<T> + Sync,
+    ) -> Result<T> {
+        let crates = &graph.with_program(self);
+        let mut run = |target: Target| {
+            let file = cache::file(self.workspace, "outline", &(&graph.key, target));
+            let mut outline = cache::remembered(&file, graph, inputs, |inputs| {
+                load::libraries(crates, target, inputs)
             })?;
-        bundle.sources = inputs.paths();
-        let mut warnings = printer.warnings.clone();
-        warnings.extend(
-            printer
-                .libraries()
-                .into_iter()
-                .filter_map(|id| self.version_warning(&crates[id], target.edition)),
-        );
-        warnings.extend(firewall_warnings(&bundle, self.workspace.relative(source)));
-        Ok((bundle, warnings))
+            let program = load::next_crate(&mut outline, crates, target, inputs)?;
+            let names = Names::new(&outline, crates);
+            let reach = reach::reach(&names, crates, self.options.whole)?;
+            finish(&names, &reach, &program)
+        };
+        let targets = Target::widest_first(self.package.edition, self.options);
+        on_large_stack(self.source, || {
+            let narrower = targets[1..].iter();
+            narrower.fold(run(targets[0]), |made, &next| made.or_else(|_| run(next)))
+        })
     }
 
-    /// `bundle` if the judge would take it, or else its minified form.
-    fn within_limit(
-        &self,
-        bundle: Bundle,
-        source: &Path,
-        minified: impl FnOnce() -> Result<Bundle>,
-    ) -> Result<Bundle> {
+    /// The bundle with its warnings, minified if the judge would not take it otherwise.
+    fn print(self, printer: &Printer, program: &Program) -> Result<Bundle> {
         let limit = self.workspace.settings.source_limit_bytes;
-        if bundle.text.len() as u64 <= limit {
-            return Ok(bundle);
+        let mut bundle = printer.bundle(program, self.options.minify)?;
+        if bundle.text.len() as u64 > limit {
+            bundle = printer.bundle(program, true)?;
         }
-        let mut bundle = minified()?;
-        if bundle.text.len() as u64 <= limit {
-            return Ok(bundle);
+        if bundle.text.len() as u64 > limit {
+            bundle.parts.sort_by_key(|part| usize::MAX - part.bytes);
+            let row = |part: &Part| format!("\n{:>10}  {}", part.bytes, part.name);
+            bail!(
+                "{}: even minified, the bundle has {} bytes, and the judge takes {limit}; use less of the biggest parts, \
+                 or raise `source-limit-bytes` if the judge takes more{}",
+                self.source.display(),
+                bundle.text.len(),
+                String::from_iter(bundle.parts.iter().take(5).map(row))
+            )
         }
-        bundle.parts.sort_by_key(|part| usize::MAX - part.bytes);
-        let mut parts = String::new();
-        for part in bundle.parts.iter().take(5) {
-            write!(parts, "\n{:>10}  {}", part.bytes, part.name)?;
-        }
-        bail!(
-            "{}: even minified, the bundle has {} bytes, and the judge takes {limit}; use less of the biggest parts, \
-             or raise `source-limit-bytes` if the judge takes more{parts}",
-            source.display(),
-            bundle.text.len()
-        )
+        let too_new = printer
+            .libraries()
+            .filter_map(|it| self.version_warning(it));
+        let html = firewall::warnings(&bundle, self.workspace.relative(self.source));
+        bundle.warnings.extend(too_new.chain(html));
+        Ok(bundle)
     }
 
-    fn version_warning(&self, library: &Crate, edition: Edition) -> Option<String> {
+    fn version_warning(&self, library: &Crate) -> Option<String> {
         let needed: RustVersion = library.rust_version.as_deref()?.parse().ok()?;
-        let known = self.workspace.settings.judges_rust(edition)?;
+        let known = self.workspace.settings.judges_rust(self.package.edition)?;
         (needed > known).then(|| {
             format!(
                 "{} {} asks for Rust {needed}, and the judge is only known to have {known}",
@@ -372,34 +258,12 @@ impl Bundler<'_> {
 /// which lasts as long as one.
 fn on_large_stack<T: Send>(source: &Path, passes: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     thread::scope(|scope| {
-        let worker = thread::Builder::new()
-            .stack_size(STACK_BYTES)
-            .spawn_scoped(scope, passes);
-        let result = worker
-            .context("cannot start a thread; close other programs")?
-            .join();
-        result.map_err(|_| {
-            anyhow!(
-                "{}: the bundler failed, as said above; please report that",
-                source.display()
-            )
-        })?
+        let builder = thread::Builder::new().stack_size(STACK_BYTES);
+        let worker = builder.spawn_scoped(scope, passes);
+        let worker = worker.context("cannot start a thread; close other programs")?;
+        let source = source.display();
+        let failure =
+            |_| anyhow!("{source}: the bundler failed, as said above; please report that");
+        worker.join().map_err(failure)?
     })
-}
-
-fn firewall_warnings(bundle: &Bundle, source: &Path) -> Vec<String> {
-    let warning = |place: std::ops::Range<usize>| {
-        let line = bundle.text[..place.start].matches('\n').count() + 1;
-        let file = origin(&bundle.parts, line, source.display());
-        format!(
-            "{file}:{line}: the submit form's firewall may take {:?} for HTML and answer 403; \
-             if it does, rename the word or reverse the comparison",
-            &bundle.text[place]
-        )
-    };
-    firewall::matches(&bundle.text)
-        .into_iter()
-        .take(10)
-        .map(warning)
-        .collect()
 }

@@ -6,7 +6,7 @@ use crate::build::{Build, Diagnostic, Level};
 
 /// Prints what the bundler and the compiler had to say.
 pub fn build(build: &Build) {
-    build.warnings.iter().for_each(warning);
+    build.bundle.warnings.iter().for_each(warning);
     let first_error = (build.diagnostics.iter()).position(|it| it.level == Level::Error);
     let mut lines = Vec::new();
     for (index, diagnostic) in build.diagnostics.iter().enumerate() {

@@ -1,5 +1,6 @@
 //! A program with its libraries, built both ways.
 
+use std::env::consts;
 use std::path::Path;
 use std::process::Command;
 
@@ -146,7 +147,8 @@ impl Case {
 
     /// The bundle with nothing dropped, however large, and not compiled.
     pub fn whole(&self) -> String {
-        let differences = Differences::of_this_machine();
+        let host = format!("{}-unknown-{}-gnu", consts::ARCH, consts::OS);
+        let differences = Differences::of_target(&host);
         self.bundle_with(Options {
             profile: Profile::Judge,
             minify: true,
@@ -165,11 +167,11 @@ impl Case {
         let bundler = Bundler {
             workspace: &workspace,
             compiler: "",
+            package: &problem.package,
+            source: &problem.solution,
+            options,
         };
-        Ok(bundler
-            .bundle(&problem.package, &problem.solution, options)?
-            .0
-            .text)
+        Ok(bundler.bundle()?.text)
     }
 
     pub fn edition(&self) -> Edition {
@@ -194,11 +196,12 @@ impl Case {
         assert!(build.executable.is_some(), "{source}: {}", build.errors());
         assert!(
             build
+                .bundle
                 .warnings
                 .iter()
                 .all(|warning| warning.contains("asks for Rust")),
             "{source}: {:?}",
-            build.warnings
+            build.bundle.warnings
         );
         assert!(
             build.diagnostics.is_empty(),

@@ -22,18 +22,20 @@ const fn machine(processor: bool, system: bool) -> Differences {
 fn made_on(differences: Differences, sandbox: &Sandbox, id: &str) -> String {
     let workspace = Workspace::containing(&sandbox.path("")).unwrap();
     let problem = workspace.problem(id.parse().unwrap()).unwrap();
-    let bundler = Bundler {
-        workspace: &workspace,
-        compiler: "",
-    };
     let options = Options {
         profile: Profile::Judge,
         minify: false,
         whole: false,
         differences,
     };
-    let bundled = bundler.bundle(&problem.package, &problem.solution, options);
-    bundled.unwrap().0.text
+    let bundler = Bundler {
+        workspace: &workspace,
+        compiler: "",
+        package: &problem.package,
+        source: &problem.solution,
+        options,
+    };
+    bundler.bundle().unwrap().text
 }
 
 /// Checks that a Mac makes what Linux does, and so does Windows from a checkout with CRLF.

@@ -46,6 +46,7 @@ pub struct Site {
 }
 
 impl<'a> Loader<'a> {
+    /// Adds the crate of `settler`. The guesses that it returns are still to be checked.
     pub fn load(
         outline: &'a mut Outline,
         settler: Settler<'a>,

@@ -17,14 +17,14 @@ use std::collections::BTreeSet;
 use std::ops::{Index, Range};
 use std::path::PathBuf;
 
-use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 pub use self::guesses::{Corrections, Guess};
+pub use self::loader::Loader;
 
 use self::headers::{Header, Type};
 use super::resolve::CrateId;
-use super::settle::Settler;
+
 use super::syntax::Path;
 
 /// A node's place in its [`Outline`].
@@ -159,6 +159,13 @@ pub struct Program {
     pub file_modules: Vec<(NodeId, Range<usize>)>,
 }
 
+impl Program {
+    /// The line that a module file is declared on.
+    pub fn line_of(&self, declaration: &Range<usize>) -> usize {
+        self.text[..declaration.start].matches('\n').count() + 1
+    }
+}
+
 impl Index<NodeId> for Outline {
     type Output = Node;
 
@@ -168,15 +175,6 @@ impl Index<NodeId> for Outline {
 }
 
 impl Outline {
-    /// Adds the crate of `settler`. What it returns beside the program is still to be checked.
-    pub fn add_crate<'a>(
-        &'a mut self,
-        settler: Settler<'a>,
-        corrections: &'a Corrections,
-    ) -> Result<(Program, Vec<Guess>)> {
-        loader::Loader::load(self, settler, corrections)
-    }
-
     pub fn remove_last_crate(&mut self) {
         if let Some(root) = self.roots.pop() {
             self.nodes.truncate(root);

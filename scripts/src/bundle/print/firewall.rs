@@ -2,10 +2,12 @@
 //! places, and takes them out of the libraries.
 
 use std::ops::Range;
+use std::path::Path;
 
 use anyhow::Result;
 use proc_macro2::TokenTree;
 
+use crate::bundle::Bundle;
 use crate::bundle::syntax::{self, Edit};
 
 /// These are refused wherever they stand.
@@ -23,13 +25,10 @@ fn is_word(character: char) -> bool {
 }
 
 /// The bytes of each place in `text` that the firewall would refuse.
-pub fn matches(text: &str) -> Vec<Range<usize>> {
+fn matches(text: &str) -> Vec<Range<usize>> {
     let lower = text.to_ascii_lowercase();
     let length_at = |rest: &str| -> Option<usize> {
-        if let Some(sequence) = SEQUENCES
-            .iter()
-            .find(|sequence| rest.starts_with(**sequence))
-        {
+        if let Some(sequence) = SEQUENCES.iter().find(|it| rest.starts_with(*it)) {
             return Some(sequence.len());
         }
         // A later `<` is a match of its own, which keeps the search linear.
@@ -46,6 +45,21 @@ pub fn matches(text: &str) -> Vec<Range<usize>> {
         .match_indices(['<', '-'])
         .filter_map(|(start, _)| Some(start..start + length_at(&lower[start..])?))
         .collect()
+}
+
+/// A warning for each of the first such places in the bundle of `source`.
+pub fn warnings(bundle: &Bundle, source: &Path) -> Vec<String> {
+    let warning = |place: Range<usize>| {
+        let line = bundle.text[..place.start].matches('\n').count() + 1;
+        format!(
+            "{}:{line}: the submit form's firewall may take {:?} for HTML and answer 403; \
+             if it does, rename the word or reverse the comparison",
+            bundle.name_at(line, source.display()),
+            &bundle.text[place]
+        )
+    };
+    let places = matches(&bundle.text).into_iter();
+    places.take(10).map(warning).collect()
 }
 
 /// `code` with the same tokens, and nothing for the firewall to refuse.
@@ -96,13 +110,8 @@ pub fn comment(text: &str) -> String {
     let is_harmless =
         |character: &char| !character.is_control() && !crate::files::text::reorders(*character);
     let line = |line: &str| {
-        format!(
-            "// {}",
-            line.chars().filter(is_harmless).collect::<String>()
-        )
-        .trim_end()
-        .to_owned()
-            + "\n"
+        let line = format!("// {}", String::from_iter(line.chars().filter(is_harmless)));
+        format!("{}\n", line.trim_end())
     };
     let comment: String = text.lines().map(line).collect();
     if matches(&comment).is_empty() {

@@ -14,7 +14,6 @@ mod quoting;
 mod reroot;
 
 use std::collections::HashSet;
-use std::ops::Range;
 
 use anyhow::Result;
 
@@ -38,18 +37,22 @@ pub struct Printer<'a> {
     outline: &'a Outline,
     crates: &'a [Crate],
     reach: &'a Reach,
+    /// The libraries that are in the bundle, in its order.
+    libraries: Vec<CrateId>,
     /// The name of each library's module.
     modules: Vec<String>,
     /// The kept macros that libraries export.
     exported: Vec<NodeId>,
     quoting: Quoting,
     /// What the user should know about the code that is printed.
-    pub warnings: Vec<String>,
+    warnings: Vec<String>,
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(names: &'a Names<'a>, crates: &'a [Crate], reach: &'a Reach) -> Self {
-        let outline = names.outline;
+    pub fn new(names: &'a Names<'a>, reach: &'a Reach) -> Self {
+        let Names {
+            outline, crates, ..
+        } = *names;
         let is_exported = |&id: &NodeId| {
             reach.kept[id] && matches!(outline[id].kind, Kind::Macro { is_exported: true })
         };
@@ -76,6 +79,7 @@ impl<'a> Printer<'a> {
             outline,
             crates,
             reach,
+            libraries: reach.libraries(names),
             modules: module_names(names, crates),
             exported,
             warnings: warnings.collect(),
@@ -92,8 +96,7 @@ impl<'a> Printer<'a> {
             first_line: 1,
             bytes: text.len(),
         }];
-        let libraries = self.libraries();
-        if !libraries.is_empty() {
+        if !self.libraries.is_empty() {
             text += if minify {
                 "\n"
             } else {
@@ -103,7 +106,7 @@ impl<'a> Printer<'a> {
         }
 
         let lints = program::denied_lints(&program.text) + self.edition_lints();
-        for id in libraries {
+        for &id in &self.libraries {
             let source = format!(
                 "#[allow(warnings{lints})] pub mod {} {}",
                 self.modules[id],
@@ -118,39 +121,18 @@ impl<'a> Printer<'a> {
             });
             text = text + if minify { "" } else { "\n" } + &library;
         }
-        let module_file = |(module, declaration): &(NodeId, Range<usize>)| {
-            let first_item = *self.outline[*module].children.first()?;
-            Some((
-                self.outline.files[self.outline[first_item].file].clone(),
-                program.text[..declaration.start].matches('\n').count() + 1,
-            ))
-        };
-        let module_files = program
-            .file_modules
-            .iter()
-            .filter_map(module_file)
-            .collect();
+        let modules = program.file_modules.iter();
         Ok(Bundle {
             text,
             parts,
             sources: Vec::new(),
-            module_files,
+            module_lines: modules.map(|(_, at)| program.line_of(at)).collect(),
+            warnings: self.warnings.clone(),
         })
     }
 
-    /// The libraries that are in the bundle: the user's own first, since those are what others
-    /// want to read, and otherwise each before those that it depends on.
-    pub fn libraries(&self) -> Vec<CrateId> {
-        let is_kept = |&id: &CrateId| self.reach.kept[self.outline.roots[id]];
-        let mut libraries: Vec<CrateId> =
-            (0..self.outline.program()).rev().filter(is_kept).collect();
-        libraries.sort_by_key(|&id| {
-            let library = &self.crates[id];
-            let is_common = library.is_common();
-            let is_own = library.is_local && library.notice.is_empty();
-            (!is_own && !is_common, is_common)
-        });
-        libraries
+    pub fn libraries(&self) -> impl Iterator<Item = &Crate> {
+        self.libraries.iter().map(|&id| &self.crates[id])
     }
 
     /// `text`, from `krate`, with nothing left of procedural macros.

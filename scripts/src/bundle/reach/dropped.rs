@@ -18,12 +18,8 @@ impl Reach {
     pub fn dropped(&self, outline: &Outline, crates: &[Crate]) -> Dropped {
         let mut dropped = Dropped::default();
         let dependencies = BTreeSet::from_iter(crates[outline.program()].externs.values());
-        for (node, _) in outline
-            .nodes
-            .iter()
-            .zip(&self.kept)
-            .filter(|(_, is_kept)| !**is_kept)
-        {
+        let nodes = outline.nodes.iter().zip(&self.kept);
+        for (node, _) in nodes.filter(|(_, is_kept)| !**is_kept) {
             let names = match node.kind {
                 _ if node.name.is_empty() || !dependencies.contains(&node.krate) => continue,
                 Kind::Member => &mut dropped.members,

@@ -51,6 +51,22 @@ pub struct Reach {
     pub fastout: HashSet<(CrateId, Path)>,
 }
 
+impl Reach {
+    /// The libraries that are in the bundle: the user's own first, since those are what others
+    /// want to read, and otherwise each before those that it depends on.
+    pub fn libraries(&self, names: &Names) -> Vec<CrateId> {
+        let is_kept = |&id: &CrateId| self.kept[names.outline.roots[id]];
+        let mut libraries = Vec::from_iter((0..names.outline.program()).rev().filter(is_kept));
+        libraries.sort_by_key(|&id| {
+            let library = &names.crates[id];
+            let is_common = library.is_common();
+            let is_own = library.is_local && library.notice.is_empty();
+            (!is_own && !is_common, is_common)
+        });
+        libraries
+    }
+}
+
 /// Walks from the program. With `keeps_all`, a library that it touches loses only what cannot be
 /// bundled at all.
 pub fn reach(names: &Names, crates: &[Crate], keeps_all: bool) -> Result<Reach> {

@@ -13,13 +13,16 @@ mod variables;
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
+pub use self::manifest::entries;
+
 use self::probe::{Probe, complaint};
 use self::scripts::Scripts;
+use super::Bundler;
 use super::cache::{self, Inputs};
 use crate::cache::Entry;
 use crate::cache::digest::digest;
@@ -133,49 +136,30 @@ impl Graph {
         inputs.watch_stamp(&workspace.root.join("Cargo.lock"));
         let lock = lock_file(workspace);
         // Adding a problem changes the lock file too, but only in entries that have no source.
-        let pinned = digest(
-            lock.split("[[package]]")
-                .filter(|entry| entry.contains("source = "))
-                .map(str::trim),
-        );
-        cache::remembered(
-            &cache::file(workspace, "crates", &key),
-            &(pinned, compiler),
-            inputs,
-            |inputs| {
-                inputs.watch(&workspace.manifest.path);
-                record::surroundings(&workspace.root, &manifest, inputs);
-                let probe = Probe::for_resolving(workspace, &manifest, &lock)?;
-                cargo::resolve(&probe, key.clone(), inputs)
-            },
-        )
+        let entries = lock.split("[[package]]").map(str::trim);
+        let pinned = digest(entries.filter(|entry| entry.contains("source = ")));
+        let file = cache::file(workspace, "crates", &key);
+        cache::remembered(&file, &(pinned, compiler), inputs, |inputs| {
+            inputs.watch(&workspace.manifest.path);
+            record::surroundings(&workspace.root, &manifest, inputs);
+            let probe = Probe::for_resolving(workspace, &manifest, &lock)?;
+            cargo::resolve(&probe, key.clone(), inputs)
+        })
         .with_context(|| cannot_resolve(package))
     }
 
-    /// The libraries, and then the crate that `source` would be, built in `package`.
-    pub fn with_program(
-        &self,
-        workspace: &Workspace,
-        package: &Package,
-        source: &Path,
-    ) -> Vec<Crate> {
-        [
-            &self.libraries[..],
-            &[self.program(workspace, package, source)],
-        ]
-        .concat()
-    }
-
-    fn program(&self, workspace: &Workspace, package: &Package, source: &Path) -> Crate {
-        let env = variables::of_problem(workspace, package);
-        Crate {
+    /// The libraries, and then the crate that the program of `bundler` would be.
+    pub(super) fn with_program(&self, bundler: Bundler) -> Vec<Crate> {
+        let package = bundler.package;
+        let env = variables::of_problem(bundler.workspace, package);
+        let program = Crate {
             package: env["CARGO_PKG_NAME"].clone(),
             name: env["CARGO_CRATE_NAME"].clone(),
             version: env["CARGO_PKG_VERSION"].clone(),
             edition: package.edition,
             rust_version: None,
             folder: package.manifest.folder().to_owned(),
-            entry: source.to_owned(),
+            entry: bundler.source.to_owned(),
             is_local: true,
             is_proc_macro: false,
             externs: self.externs.clone(),
@@ -183,11 +167,13 @@ impl Graph {
             env,
             native_libraries: Vec::new(),
             notice: String::new(),
-        }
+        };
+        [&self.libraries[..], &[program]].concat()
     }
 }
 
-/// Cargo's errors in the libraries of `package`, if it has any.
+/// Cargo's errors in the libraries of `package`, at their own files and lines, if it has any.
+/// They are built for `target`, if one is given.
 pub fn library_errors(
     workspace: &Workspace,
     package: &Package,

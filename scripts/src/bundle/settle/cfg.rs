@@ -1,7 +1,5 @@
 //! Evaluates `cfg` predicates for the judge.
 
-use std::env::consts;
-
 use proc_macro2::{TokenStream, TokenTree};
 use syn::{Attribute, Meta};
 
@@ -52,6 +50,11 @@ pub struct Differences {
 }
 
 impl Differences {
+    /// Those of a machine like the judge's.
+    pub const NONE: Self = Self {
+        processor: false,
+        system: false,
+    };
     /// Those of the machine that is least like the judge's.
     pub(crate) const ALL: Self = Self {
         processor: true,
@@ -59,25 +62,11 @@ impl Differences {
     };
 
     /// Those of a compiler's `target`, such as `aarch64-apple-darwin`.
-    pub(crate) fn of_target(target: &str) -> Self {
+    pub fn of_target(target: &str) -> Self {
         Self {
             processor: !target.starts_with("x86_64-"),
             system: !target.contains("-linux-"),
         }
-    }
-
-    /// Those of the machine that this runs on.
-    pub fn of_this_machine() -> Self {
-        Self {
-            processor: consts::ARCH != "x86_64",
-            system: consts::OS != "linux",
-        }
-    }
-
-    /// The older name of the differences that affect `code`.
-    #[doc(hidden)]
-    pub fn that_break(self, code: &str) -> Self {
-        self.affecting(code)
     }
 
     /// Those that keep `code`, written for the judge, from compiling on the user's machine.
@@ -138,7 +127,7 @@ pub struct Cfg<'a> {
 impl Cfg<'_> {
     /// The same, with nothing left to the compiler.
     pub fn closed(self) -> Self {
-        let open = Differences::default();
+        let open = Differences::NONE;
         Self { open, ..self }
     }
 
@@ -256,7 +245,7 @@ mod tests {
             ("all($condition, feature = \"fastest\")", "all($condition)"),
         ] {
             assert_eq!(
-                evaluate(predicate, Profile::Judge, Differences::default()),
+                evaluate(predicate, Profile::Judge, Differences::NONE),
                 expected,
                 "{predicate}"
             );
@@ -265,7 +254,7 @@ mod tests {
             evaluate(
                 "all(local, debug_assertions)",
                 Profile::Debug,
-                Differences::default()
+                Differences::NONE
             ),
             "all()"
         );

@@ -6,7 +6,6 @@
 
 mod tokens;
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -14,8 +13,9 @@ use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffTag};
 
 use super::Bundle;
-use super::outline::{NodeId, Outline, Program};
-use super::resolve::Crate;
+use super::outline::Program;
+use super::reach::names::Names;
+use super::resolve::CrateId;
 use tokens::Sources;
 
 pub use tokens::Token;
@@ -56,8 +56,7 @@ struct Move(Position, Option<Position>, usize, Position);
 
 /// What a part's map is made from.
 pub(super) struct Mapper<'a> {
-    pub outline: &'a Outline,
-    pub crates: &'a [Crate],
+    pub names: &'a Names<'a>,
     pub bundle: &'a Bundle,
 }
 
@@ -84,26 +83,24 @@ impl SourceMap {
 impl Mapper<'_> {
     /// The map of the modules of `program` that have files.
     pub fn of_program(&self, program: &Program) -> SourceMap {
-        let tokens = self.tokens_of_part(0);
-        let (mut regions, mut lines) = (Vec::<Region>::new(), BTreeSet::new());
-        for (module, declaration) in &program.file_modules {
-            let line = program.text[..declaration.start].matches('\n').count() + 1;
-            lines.insert(line);
+        let outline = self.names.outline;
+        let tokens = Token::of(&self.bundle.text_of(0));
+        let lines = &self.bundle.module_lines;
+        let mut regions = Vec::<Region>::new();
+        for ((module, _), &line) in program.file_modules.iter().zip(lines) {
             let done = regions.last().map(|last| last.extent.end);
             let from = done.unwrap_or_default().max((line, 0));
             let rest = &tokens[tokens.partition_point(|token| token.start < from)..];
-            if let Some(body) = body_of(&self.outline[*module].name, rest) {
-                let written = Sources::new(self.outline).tokens_inside(*module, &|_| true);
+            if let Some(body) = body_of(&outline[*module].name, rest) {
+                let written = Sources::new(outline).tokens_inside(*module, &|_| true);
                 regions.extend(Region::align(body, &written));
             }
         }
         // What shares a line with a module has been pushed to the right.
-        let file = self.outline[self.outline.roots[self.outline.program()]].file;
+        let file = outline[outline.roots[outline.program()]].file;
         let is_pushed = |token: &Token| {
-            lines.contains(&token.start.0)
-                && !regions
-                    .iter()
-                    .any(|body| body.extent.contains(&token.start))
+            let is_in_body = regions.iter().any(|it| it.extent.contains(&token.start));
+            lines.contains(&token.start.0) && !is_in_body
         };
         let printed = Vec::from_iter(tokens.into_iter().filter(is_pushed));
         let written = Token::of(&program.text).into_iter();
@@ -113,33 +110,29 @@ impl Mapper<'_> {
         self.map(regions)
     }
 
-    /// The map of `part`, which is the library at `root` with the nodes that are `kept`.
-    pub fn of_library(&self, part: usize, root: NodeId, kept: &[bool]) -> SourceMap {
-        let written = Sources::new(self.outline).tokens_inside(root, &|id| kept[id]);
-        let region = Region::align(&self.tokens_of_part(part), &written);
+    /// The map of `part`, which is the library `krate` with the nodes that are `kept`.
+    pub fn of_library(&self, part: usize, krate: CrateId, kept: &[bool]) -> SourceMap {
+        let outline = self.names.outline;
+        let written = Sources::new(outline).tokens_inside(outline.roots[krate], &|id| kept[id]);
+        let region = Region::align(&Token::of(&self.bundle.text_of(part)), &written);
         self.map(region.into_iter().collect())
     }
 
     fn map(&self, regions: Vec<Region>) -> SourceMap {
-        let paths = self.outline.files.iter().cloned();
+        let Names {
+            outline, crates, ..
+        } = self.names;
+        let paths = outline.files.iter().cloned();
         let mut files = Vec::from_iter(paths.map(|path| (path, Owner::OtherLibrary)));
-        for node in &self.outline.nodes {
-            let krate = &self.crates[node.krate];
-            if node.krate == self.outline.program() {
+        for node in &outline.nodes {
+            let krate = &crates[node.krate];
+            if node.krate == outline.program() {
                 files[node.file].1 = Owner::Program;
             } else if krate.is_local && !krate.is_common() {
                 files[node.file].1 = Owner::OwnLibrary;
             }
         }
         SourceMap { files, regions }
-    }
-
-    fn tokens_of_part(&self, part: usize) -> Vec<Token> {
-        let lines_before = |part: usize| self.bundle.parts.get(part).map(|it| it.first_line - 1);
-        let (before, end) = (lines_before(part).unwrap_or(0), lines_before(part + 1));
-        let lines = self.bundle.text.split_inclusive('\n');
-        let own = String::from_iter(lines.take(end.unwrap_or(usize::MAX)).skip(before));
-        Token::of(&("\n".repeat(before) + &own))
     }
 }
 
@@ -148,7 +141,8 @@ impl Region {
     fn align(printed: &[Token], written: &[(usize, Token)]) -> Option<Self> {
         let old = Vec::from_iter(written.iter().map(|(_, token)| token.text.as_str()));
         let new = Vec::from_iter(printed.iter().map(|token| token.text.as_str()));
-        let (mut moves, mut next) = (Vec::new(), 0);
+        let mut moves = Vec::new();
+        let mut next = 0;
         for change in similar::capture_diff_slices(Algorithm::Myers, &old, &new) {
             let is_same = change.tag() == DiffTag::Equal;
             // New tokens stand for the first word that they replace, or else for what follows.

@@ -62,7 +62,8 @@ impl<'a> Sources<'a> {
         parent: NodeId,
         is_kept: &impl Fn(NodeId) -> bool,
     ) -> Vec<(usize, Token)> {
-        let (outline, mut written) = (self.outline, Vec::new());
+        let outline = self.outline;
+        let mut written = Vec::new();
         for &id in outline[parent].children.iter().filter(|&&id| is_kept(id)) {
             let node = &outline[id];
             let untaken = self.untaken.entry(node.file).or_insert_with(|| {

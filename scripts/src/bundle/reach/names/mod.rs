@@ -29,7 +29,7 @@ use crate::bundle::resolve::Crate;
 pub struct Names<'a> {
     pub outline: &'a Outline,
     /// The libraries and then the program, even if the outline does not have them all yet.
-    crates: &'a [Crate],
+    pub crates: &'a [Crate],
     /// What defines or imports each name, by module. Globs and opaque code are under `*`.
     by_name: HashMap<&'a str, BTreeMap<NodeId, Vec<NodeId>>>,
     /// The traits of each module, and its imports by name.
