@@ -1,7 +1,5 @@
 //! Tells the user what they can do about a library that cannot be inlined.
 
-use std::collections::VecDeque;
-
 use anyhow::{Error, anyhow};
 
 use super::resolve::{Crate, CrateId};
@@ -16,21 +14,14 @@ pub fn of_library(crates: &[Crate], id: CrateId, error: Error) -> Error {
         return error.context(format!("cannot inline `{}`", library.package));
     };
     let message = format!("{error:#}");
-    let cause = message
-        .rsplit_once("; ")
-        .map_or(message.as_str(), |(cause, _)| cause);
+    let cause = message.rsplit_once("; ").map_or(&*message, |it| it.0);
     let relation = if dependency == id { "is" } else { "comes with" };
-    let features: Vec<&str> = crates[dependency]
-        .features()
-        .filter(|&feature| feature != "default")
-        .collect();
-    let fewer_features = if features.is_empty() {
-        String::new()
-    } else {
-        format!(
-            "`default-features = false` and only the features that you need (it has {}), ",
-            features.join(", ")
-        )
+    let features = crates[dependency].features().filter(|&it| it != "default");
+    let fewer_features = match Vec::from_iter(features).join(", ").as_str() {
+        "" => String::new(),
+        all => format!(
+            "`default-features = false` and only the features that you need (it has {all}), "
+        ),
     };
     anyhow!(
         "cannot inline `{}` {}, which {relation} your dependency `{name}`: {cause}\n\
@@ -43,29 +34,18 @@ pub fn of_library(crates: &[Crate], id: CrateId, error: Error) -> Error {
 
 /// The nearest published crate that leads to `id`, with its name in the user's crate that asks for it.
 fn added_by_the_user(crates: &[Crate], id: CrateId) -> Option<(&Crate, &String, CrateId)> {
-    let own = crates.iter().rev().filter(|krate| krate.is_local);
-    let mut pending: VecDeque<_> = own
-        .flat_map(|owner| {
-            owner
-                .externs
-                .iter()
-                .map(move |(name, &added)| ((owner, name, added), added))
-        })
-        .filter(|&(_, added)| !crates[added].is_local)
-        .collect();
-    let mut is_seen = vec![false; crates.len()];
-    while let Some((start, reached)) = pending.pop_front() {
-        if reached == id {
-            return Some(start);
-        }
-        if !std::mem::replace(&mut is_seen[reached], true) {
-            pending.extend(
-                crates[reached]
-                    .externs
-                    .values()
-                    .map(|&below| (start, below)),
-            );
-        }
+    // A crate comes after all that it depends on, so one sweep finds how far each is from `id`.
+    let mut distances: Vec<Option<usize>> = Vec::new();
+    for (index, krate) in crates.iter().enumerate() {
+        let below = krate.externs.values().filter_map(|&it| distances[it]).min();
+        distances.push(if index == id {
+            Some(0)
+        } else {
+            below.map(|it| it + 1)
+        });
     }
-    None
+    let own = crates.iter().rev().filter(|krate| krate.is_local);
+    own.flat_map(|owner| (owner.externs.iter()).map(move |(name, &added)| (owner, name, added)))
+        .filter(|&(.., added)| !crates[added].is_local && distances[added].is_some())
+        .min_by_key(|&(.., added)| distances[added])
 }

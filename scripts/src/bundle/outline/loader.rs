@@ -27,8 +27,6 @@ pub struct Loader<'a> {
     /// How many tokens the crate's macro calls have expanded to.
     pub expanded_tokens: usize,
     pub written_out_calls: usize,
-    /// Each body, with the name of each macro that it calls.
-    pub body_calls: Vec<(NodeId, String)>,
     pub open_files: Vec<PathBuf>,
     pub program: Program,
 }
@@ -61,16 +59,14 @@ impl<'a> Loader<'a> {
             guesses: Vec::new(),
             expanded_tokens: 0,
             written_out_calls: 0,
-            body_calls: Vec::new(),
+
             open_files: Vec::new(),
             program: Program::default(),
         };
         let root = loader.outline.nodes.len();
         let site = loader.site_of_file(root, &entry, Folders::beside(&entry));
         loader.outline.roots.push(root);
-        loader
-            .add(&site, Kind::Module, String::new(), "{}".to_owned(), 1)
-            .parent = None;
+        loader.add(&site, Kind::Module, "", "{}", 1).parent = None;
 
         if loader.settler.krate().is_proc_macro {
             loader.load_proc_macros(&site, &entry)?;
@@ -84,20 +80,15 @@ impl<'a> Loader<'a> {
 
     fn load_library(&mut self, root: &Site, entry: &Path) -> Result<()> {
         let file = self.parse_file(entry, &root.folders)?;
-        let attributes = |name| {
-            file.attrs
-                .iter()
-                .filter(move |attribute| attribute.path().is_ident(name))
-        };
-        let kept = attributes("doc").chain(attributes("allow"));
+        let kept = syntax::named(&file.attrs, "doc").chain(syntax::named(&file.attrs, "allow"));
         self.outline.nodes[root.module].text = syntax::spaced(quote!({ #(#kept)* }));
         if !self.is_disabled(&file.attrs) {
             self.load_file(root, entry, &file)?;
         }
-        self.keep_bodies_for_their_macros();
+        self.outline.mark_effects();
         let asks_for_std =
             |node: &Node| matches!(node.kind, Kind::ExternCrate { .. }) && node.name == "std";
-        if attributes("no_std").next().is_some()
+        if syntax::has_attribute(&file.attrs, "no_std")
             && !self.outline.nodes[root.module..].iter().any(asks_for_std)
         {
             self.outline.without_std.insert(self.settler.id);
@@ -108,26 +99,14 @@ impl<'a> Loader<'a> {
     /// A syntax error in the program is left for the compiler, which explains it best.
     fn load_program(&mut self, site: &Site, entry: &Path) -> Result<()> {
         let written = self.settler.read(entry)?;
-        self.program.text = self
-            .settler
-            .settle(&written, entry, &site.folders)
-            .unwrap_or(written);
-        let Ok(tokens) = syntax::lex(&self.program.text) else {
-            return Ok(());
-        };
-        match syn::parse2::<syn::File>(tokens) {
-            Ok(file) => self.load_file(site, entry, &file),
-            Err(_) => {
-                self.add(
-                    site,
-                    Kind::Opaque,
-                    String::new(),
-                    self.program.text.clone(),
-                    1,
-                );
-                Ok(())
-            }
+        let text = self.settler.settle(&written, entry, &site.folders);
+        let text = text.unwrap_or(written);
+        self.program.text.clone_from(&text);
+        match syn::parse2(syntax::tokens_of(&text)) {
+            Ok(file) => self.load_file(site, entry, &file)?,
+            Err(_) => _ = self.add(site, Kind::Opaque, "", &text, 1),
         }
+        Ok(())
     }
 
     /// Adds a node under `site`, for the caller to complete.
@@ -135,8 +114,8 @@ impl<'a> Loader<'a> {
         &mut self,
         site: &Site,
         kind: Kind,
-        name: String,
-        text: String,
+        name: &str,
+        text: &str,
         line: usize,
     ) -> &mut Node {
         let id = self.outline.nodes.len();
@@ -145,8 +124,8 @@ impl<'a> Loader<'a> {
         }
         self.outline.nodes.push(Node {
             kind,
-            name,
-            text,
+            name: name.to_owned(),
+            text: text.to_owned(),
             krate: self.settler.id,
             module: site.module,
             parent: Some(site.parent),
@@ -199,21 +178,17 @@ impl<'a> Loader<'a> {
             "{}: the code runs past the limit of {NODE_LIMIT} items; use less of it",
             place()
         );
-        Ok(Site {
-            parent,
-            ..site.clone()
-        })
+        let site = site.clone();
+        Ok(Site { parent, ..site })
     }
 
     pub fn is_disabled(&self, attributes: &[Attribute]) -> bool {
-        attributes
-            .iter()
-            .any(|attribute| self.settler.cfg.disables(attribute))
+        attributes.iter().any(|it| self.settler.cfg.disables(it))
     }
 
     /// Marks what an item with `attributes` has added to the module of `site`, from `first` on.
     pub fn note_conditions(&mut self, site: &Site, first: NodeId, attributes: &[Attribute]) {
-        if attributes.iter().any(|it| it.path().is_ident("cfg")) {
+        if syntax::has_attribute(attributes, "cfg") {
             for node in &mut self.outline.nodes[first..] {
                 node.is_conditional |= node.module == site.module;
             }
@@ -228,18 +203,10 @@ impl<'a> Loader<'a> {
             Visibility::Restricted(to) => syntax::segments(&to.path),
         };
         // The path always leads to a module around the item.
-        let is_module = |id: &NodeId| matches!(self.outline[*id].kind, Kind::Module);
-        let around: Vec<NodeId> = self
-            .outline
-            .ancestors(site.module)
-            .filter(is_module)
-            .collect();
+        let around = Vec::from_iter(self.outline.modules_around(site.module));
         let root = around.len() - 1;
-        let start = if path[0] == "self" || path[0] == "super" {
-            0
-        } else {
-            root
-        };
+        let is_relative = path[0] == "self" || path[0] == "super";
+        let start = if is_relative { 0 } else { root };
         let level = path.iter().fold(start, |level, name| match name.as_str() {
             "super" => level + 1,
             name if name == "self" || name == "crate" || anchored_crate(name).is_some() => level,

@@ -7,16 +7,16 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
-use syn::visit::Visit;
+use quote::quote;
+
 use syn::{Item, ItemMacro};
 
 use super::expand::{self, Expansion};
 use super::guesses::{Guess, MacroText};
 use super::items::Head;
 use super::loader::{Loader, Site};
-use super::{Kind, NodeId, Outline, Stays};
-use crate::bundle::syntax::{self, Cursor, walk};
+use super::{Kind, NodeId, Outline};
+use crate::bundle::syntax::{self, Cursor};
 use crate::workspace::Edition;
 
 /// The most tokens that one call may expand to, and all calls of one crate.
@@ -64,27 +64,20 @@ impl Loader<'_> {
             self.settler.is_program || !attribute.path().is_ident("macro_export")
         });
         self.macros_in_scope.push(self.outline.nodes.len());
-        let is_exported = head.has("macro_export");
+        let is_exported = syntax::has_attribute(&head.attributes, "macro_export");
         let root = self.outline.roots[self.settler.id];
-        self.add(
-            site,
-            Kind::Macro { is_exported },
-            syntax::name(name),
-            syntax::in_lines(item.to_token_stream()),
-            head.line,
-        )
-        .private_to = (!is_exported).then_some(root);
+        let name = syntax::name(name);
+        let text = syntax::in_lines(item);
+        let node = self.add(site, Kind::Macro { is_exported }, &name, &text, head.line);
+        node.private_to = (!is_exported).then_some(root);
         Ok(())
     }
 
     fn load_call(&mut self, site: &Site, item: &ItemMacro, line: usize) -> Result<()> {
         let path = syntax::segments(&item.mac.path);
-        let text = syntax::in_lines(item.to_token_stream());
-        let place = format!(
-            "{}:{}",
-            self.outline.files[site.file].display(),
-            site.call_line.unwrap_or(line)
-        );
+        let text = &syntax::in_lines(item);
+        let file = self.outline.files[site.file].clone();
+        let place = format!("{}:{}", file.display(), site.call_line.unwrap_or(line));
         if self.surely_in_scope(&path).is_none() {
             self.guesses.push(Guess {
                 call: self.outline.nodes.len(),
@@ -95,28 +88,19 @@ impl Loader<'_> {
         let Some(definition) = self.definition(site.module, &path) else {
             let is_textual = self.latest_in_scope(&path).is_some();
             if !is_textual && path.last().is_some_and(|name| name == "thread_local") {
-                return self.load_thread_local(site, item, text, line);
+                return self.load_thread_local(site, text, line);
             }
             return self.load_opaque(site, text, line);
         };
-        let Some(tokens) = definition
-            .expand(item.mac.tokens.clone())
-            .map(|expansion| expansion.tokens)
-        else {
+        let Some(Expansion { tokens, .. }) = definition.expand(item.mac.tokens.clone()) else {
             return self.load_opaque(site, text, line);
         };
         self.check_size(tokens.clone())
             .with_context(|| format!("{place}: in this macro's expansion"))?;
         let needs_bundling = self.needs_bundling(tokens.clone());
-        let settled = if needs_bundling {
-            let file = &self.outline.files[site.file];
-            syntax::lex(
-                &self
-                    .settler
-                    .settle_expansion(&syntax::spaced(tokens.clone()), file)?,
-            )?
-        } else {
-            tokens.clone()
+        let settled = match needs_bundling {
+            true => self.settler.settle_expansion(&tokens, &file)?,
+            false => tokens.clone(),
         };
         let Ok(expansion) = syn::parse2::<syn::File>(settled) else {
             return self.load_opaque(site, text, line);
@@ -126,7 +110,7 @@ impl Loader<'_> {
             self.check_written_out(site, &definition.rules, tokens.clone())
                 .with_context(|| place.clone())?;
         }
-        self.add(site, Kind::Call { path }, String::new(), text, line);
+        self.add(site, Kind::Call(path), "", text, line);
         let mut inside = self.inside_last(site)?;
         inside.call_line.get_or_insert(line);
         inside.is_implied = true;
@@ -144,40 +128,26 @@ impl Loader<'_> {
         Ok(())
     }
 
-    fn load_opaque(&mut self, site: &Site, text: String, line: usize) -> Result<()> {
-        self.add(site, Kind::Opaque, String::new(), text, line)
-            .stays = Stays::WithItsCrate;
+    fn load_opaque(&mut self, site: &Site, text: &str, line: usize) -> Result<()> {
+        self.add(site, Kind::Opaque, "", text, line);
         Ok(())
     }
 
     /// Of all macros that cannot be expanded, only this one is known to define its statics and
     /// nothing else.
-    fn load_thread_local(
-        &mut self,
-        site: &Site,
-        call: &ItemMacro,
-        text: String,
-        line: usize,
-    ) -> Result<()> {
-        self.add(site, Kind::ThreadLocal, String::new(), text, line);
+    fn load_thread_local(&mut self, site: &Site, text: &str, line: usize) -> Result<()> {
+        self.add(site, Kind::ThreadLocal, "", text, line);
         let inside = self.inside_last(site)?;
-        self.load_body(&inside, |body| body.visit_macro(&call.mac));
-        let declared = |cursor: &Cursor| {
-            cursor
-                .after("static")
-                .filter(|_| !cursor.follows("'"))?
-                .word()
-        };
-        for name in syntax::find_all(call.mac.tokens.clone(), declared) {
-            self.add(&inside, Kind::Value, name, String::new(), 1)
-                .is_implied = true;
+        let declared = |it: &Cursor| it.after("static").filter(|_| !it.follows("'"))?.word();
+        for name in syntax::find_all(syntax::tokens_of(text), declared) {
+            self.add(&inside, Kind::Value, &name, "", 1).is_implied = true;
         }
         Ok(())
     }
 
     /// A macro that grows without end would exhaust the compiler's memory, so it stops here.
     fn check_size(&mut self, expansion: TokenStream) -> Result<()> {
-        let size = count_tokens(expansion.clone());
+        let size = syntax::find_all(expansion.clone(), |_| Some(())).len();
         self.expanded_tokens += size;
         ensure!(
             size <= CALL_LIMIT && self.expanded_tokens <= CRATE_LIMIT,
@@ -224,38 +194,19 @@ impl Loader<'_> {
     pub fn load_proc_macros(&mut self, root: &Site, entry: &Path) -> Result<()> {
         let file = syn::parse_file(&self.settler.read(entry)?)?;
         for item in &file.items {
-            let syn::Item::Fn(function) = item else {
-                continue;
-            };
+            let Item::Fn(function) = item else { continue };
             for attribute in &function.attrs {
                 let name = match syntax::segments(attribute.path())[0].as_str() {
-                    "proc_macro" | "proc_macro_attribute" => {
-                        Some(syntax::name(&function.sig.ident))
+                    "proc_macro" | "proc_macro_attribute" => syntax::name(&function.sig.ident),
+                    "proc_macro_derive" => {
+                        let list = attribute.meta.require_list()?.tokens.clone();
+                        String::from_iter(list.into_iter().take(1).map(|it| it.to_string()))
                     }
-                    "proc_macro_derive" => attribute
-                        .meta
-                        .require_list()?
-                        .tokens
-                        .clone()
-                        .into_iter()
-                        .next()
-                        .map(|name| name.to_string()),
-                    _ => None,
+                    _ => continue,
                 };
-                if let Some(name) = name {
-                    self.add(root, Kind::ProcMacro, name, String::new(), 1);
-                }
+                self.add(root, Kind::ProcMacro, &name, "", 1);
             }
         }
         Ok(())
     }
-}
-
-fn count_tokens(tokens: TokenStream) -> usize {
-    let mut count = 0;
-    walk(tokens, &mut |_| {
-        count += 1;
-        true
-    });
-    count
 }

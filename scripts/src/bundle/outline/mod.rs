@@ -3,7 +3,7 @@
 //! The result is plain data, so the libraries' part is cached: an edit of the solution parses
 //! nothing but the solution.
 
-mod bodies;
+mod effects;
 mod expand;
 mod guesses;
 pub mod headers;
@@ -84,27 +84,21 @@ pub enum Stays {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Kind {
     Module,
-    /// A struct, union or enum.
-    Type {
-        variants: Vec<String>,
-    },
+    /// A struct, a union, or an enum with its variants.
+    Type(Vec<String>),
     Alias(Type),
     Trait,
-    Constant,
-    /// A function or a static.
+    /// A function, a constant or a static.
     Value,
     Impl(Header),
-    /// An `impl` inside its parent's body.
-    InnerImpl(Header),
+
     /// A method, an associated constant or, without a name, an associated type.
     Member,
     /// A macro call among the members of a trait or an `impl`.
     MemberCall,
-    /// One name that a `use` binds, or a glob. Its text is the attributes and the visibility.
-    Import {
-        path: Path,
-        is_glob: bool,
-    },
+    /// One name that a `use` binds, or a glob, whose name is `*`. Its text is the attributes and
+    /// the visibility.
+    Import(Path),
     ExternCrate {
         /// A dependency's anchor, or the name of a standard crate.
         target: String,
@@ -118,10 +112,8 @@ pub enum Kind {
         is_exported: bool,
     },
     ProcMacro,
-    /// A macro call, whose children are what it expands to.
-    Call {
-        path: Path,
-    },
+    /// A call of the macro at this path, whose children are what it expands to.
+    Call(Path),
     /// A call of the standard `thread_local!`, whose children are its statics.
     ThreadLocal,
     /// Code that could not be taken apart, and so may define any name.
@@ -129,7 +121,7 @@ pub enum Kind {
 }
 
 /// The macros that `#[macro_use]` takes from a crate.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum MacroUse {
     All,
     /// The list is empty if there is no such attribute.
@@ -137,10 +129,6 @@ pub enum MacroUse {
 }
 
 impl MacroUse {
-    fn is_none(&self) -> bool {
-        matches!(self, Self::Only(names) if names.is_empty())
-    }
-
     pub fn includes(&self, name: &str) -> bool {
         match self {
             Self::All => true,
@@ -182,16 +170,23 @@ impl Outline {
         }
     }
 
+    /// The text of its nodes, and the paths that its imports lead to.
     pub fn code_of_last_crate(&self) -> String {
+        let code = |node: &Node| match &node.kind {
+            Kind::Import(path) => path.join("::") + "::\n",
+            _ => node.text.clone() + "\n",
+        };
         let nodes = self.nodes[self.roots[self.program()]..].iter();
-        nodes.map(|node| node.code() + "\n").collect()
+        nodes.map(code).collect()
     }
 
     /// Whether the last crate has a `#[macro_use] extern crate` that `cfg` may leave out.
     pub fn has_conditional_macro_use(&self) -> bool {
         let mut nodes = self.nodes[self.roots[self.program()]..].iter();
         nodes.any(|node| match &node.kind {
-            Kind::ExternCrate { macros, .. } => node.is_conditional && !macros.is_none(),
+            Kind::ExternCrate { macros, .. } => {
+                node.is_conditional && *macros != MacroUse::Only(Vec::new())
+            }
             _ => false,
         })
     }
@@ -204,6 +199,11 @@ impl Outline {
     /// `id`, its parent, and so on up to its crate's root.
     pub fn ancestors(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
         std::iter::successors(Some(id), |&id| self[id].parent)
+    }
+
+    /// The modules among the [`ancestors`](Self::ancestors) of `id`.
+    pub fn modules_around(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        (self.ancestors(id)).filter(|&it| matches!(self[it].kind, Kind::Module))
     }
 
     /// Whether `inner` is `outer`, or lies in it.
@@ -222,15 +222,5 @@ impl Outline {
     /// `file:line`.
     pub fn place(&self, id: NodeId) -> String {
         format!("{}:{}", self.files[self[id].file].display(), self[id].line)
-    }
-}
-
-impl Node {
-    /// Its text, or for an import the path that it leads to.
-    fn code(&self) -> String {
-        match &self.kind {
-            Kind::Import { path, .. } => path.join("::") + "::",
-            _ => self.text.clone(),
-        }
     }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use quote::{ToTokens, quote};
+use quote::quote;
 use syn::{AttrStyle, Attribute, ItemMod};
 
 use super::loader::{Loader, Site};
@@ -13,42 +13,29 @@ use crate::bundle::syntax;
 
 impl Loader<'_> {
     pub fn load_module(&mut self, site: &Site, item: &ItemMod) -> Result<()> {
-        let (name, line) = (syntax::name(&item.ident), item.ident.span().start().line);
-
-        let file = match item.content {
-            Some(_) => None,
-            None => {
-                let declaration = format!("{}:{line}", self.outline.files[site.file].display());
-                Some(
-                    self.module_file(site, item)
-                        .with_context(|| format!("{declaration}: `mod {name}`"))?,
-                )
-            }
+        let name = syntax::name(&item.ident);
+        let line = item.ident.span().start().line;
+        let declaration = || {
+            format!(
+                "{}:{line}: `mod {name}`",
+                self.outline.files[site.file].display()
+            )
         };
-        let attributes: Vec<Attribute> = item
-            .attrs
-            .iter()
-            .chain(file.iter().flat_map(|(_, _, file)| &file.attrs))
-            .cloned()
-            .collect();
+        let file = item.semi.map(|_| self.module_file(site, item)).transpose();
+        let file = file.with_context(declaration)?;
+        let mut attributes = item.attrs.clone();
+        attributes.extend(file.iter().flat_map(|(_, _, file)| file.attrs.clone()));
         if self.is_disabled(&attributes) {
             return Ok(());
         }
-        let (id, macros_before) = (self.outline.nodes.len(), self.macros_in_scope.len());
+        let id = self.outline.nodes.len();
+        let macros_before = self.macros_in_scope.len();
         let private_to = self.private_to(site, &item.vis);
-        self.add(
-            site,
-            Kind::Module,
-            name.clone(),
-            header(item, &attributes),
-            line,
-        )
-        .private_to = private_to;
+        let node = self.add(site, Kind::Module, &name, &header(item, &attributes), line);
+        node.private_to = private_to;
         self.note_conditions(site, id, &attributes);
-        let inside = Site {
-            module: id,
-            ..self.inside_last(site)?
-        };
+        let mut inside = self.inside_last(site)?;
+        inside.module = id;
         let is_in_program_file =
             self.settler.is_program && self.open_files.len() == 1 && site.call_line.is_none();
 
@@ -67,10 +54,7 @@ impl Loader<'_> {
             let site = self.site_of_file(id, &path, folders);
             self.load_file(&site, &path, &file)?;
         }
-        if !attributes
-            .iter()
-            .any(|attribute| attribute.path().is_ident("macro_use"))
-        {
+        if !syntax::has_attribute(&attributes, "macro_use") {
             self.macros_in_scope.truncate(macros_before);
         }
         Ok(())
@@ -89,15 +73,13 @@ impl Loader<'_> {
 
     pub fn parse_file(&self, path: &Path, folders: &Folders) -> Result<syn::File> {
         let text = self.settler.read(path)?;
-        let settled = self
-            .settler
-            .settle(&text, path, folders)
-            .with_context(|| path.display().to_string())?;
+        let settled = self.settler.settle(&text, path, folders);
+        let settled = settled.with_context(|| path.display().to_string())?;
         syn::parse2(syntax::lex(&settled)?).map_err(|error| {
+            let line = error.span().start().line;
             anyhow!(
-                "{}:{}: {error}; `cargo check` says more",
-                path.display(),
-                error.span().start().line
+                "{}:{line}: {error}; `cargo check` says more",
+                path.display()
             )
         })
     }
@@ -129,6 +111,6 @@ fn header(item: &ItemMod, attributes: &[Attribute]) -> String {
         .iter()
         .filter(|attribute| !attribute.path().is_ident("path"))
         .partition(|attribute| matches!(attribute.style, AttrStyle::Outer));
-    let (visibility, name) = (item.vis.to_token_stream(), &item.ident);
-    syntax::spaced(quote!(#(#outer)* #visibility mod #name { #(#inner)* }))
+    let ItemMod { vis, ident, .. } = item;
+    syntax::spaced(quote!(#(#outer)* #vis mod #ident { #(#inner)* }))
 }

@@ -17,13 +17,11 @@ impl Loader<'_> {
     /// only the call's arguments named.
     pub fn needs_bundling(&self, expansion: TokenStream) -> bool {
         syntax::any_token(expansion, |cursor| {
-            let predicate = cursor
-                .after((["cfg", "cfg_attr"], Optional("!")))
-                .and_then(|list| list.group());
+            let list = cursor.after((["cfg", "cfg_attr"], Optional("!")));
+            let predicate = list.and_then(|it| it.group());
             cursor.is(MODULE_FILE)
                 || cursor.is("macro_export")
-                || predicate
-                    .is_some_and(|predicate| self.settler.needs_cargo(predicate.stream(), &[]))
+                || predicate.is_some_and(|it| self.settler.needs_cargo(it.stream(), &[]))
         })
     }
 
@@ -34,13 +32,9 @@ impl Loader<'_> {
         let mut pending = self.outline[call].children.clone();
         while let Some(id) = pending.pop() {
             let node = &mut self.outline.nodes[id];
-            let was_implied = std::mem::take(&mut node.is_implied);
-            if was_implied
-                && matches!(
-                    node.kind,
-                    Kind::Module | Kind::Trait | Kind::Impl(_) | Kind::ExternBlock { .. }
-                )
-            {
+            // What a nested call or `thread_local!` makes is still implied by that.
+            let makes_its_children = matches!(node.kind, Kind::Call(_) | Kind::ThreadLocal);
+            if std::mem::take(&mut node.is_implied) && !makes_its_children {
                 pending.extend(&node.children);
             }
         }
@@ -72,20 +66,17 @@ impl Loader<'_> {
 
     /// The name of the macro that is called here, if its arguments as text would choose another rule.
     fn call_that_needs_seals(&self, site: &Site, cursor: &Cursor) -> Option<String> {
-        let arguments = cursor
-            .after((Name, Repeated(NEXT_SEGMENT), "!"))?
-            .group()?
-            .stream();
-        if !cursor.starts_path()
-            || !syntax::any_token(arguments.clone(), |cursor| cursor.is(Delimiter::None))
-        {
+        let arguments = cursor.after((Name, Repeated(NEXT_SEGMENT), "!"))?.group()?;
+        let arguments = arguments.stream();
+        let is_sealed = |cursor: &Cursor| cursor.is(Delimiter::None);
+        if !cursor.starts_path() || !syntax::any_token(arguments.clone(), is_sealed) {
             return None;
         }
         let mut path = cursor.path();
         let definition = self.definition(site.module, &path)?;
-        let as_text = syntax::tokens_of(&syntax::spaced(arguments.clone()));
-        (definition.expand(arguments)?.rule != definition.expand(as_text)?.rule)
-            .then(|| path.pop())?
+        let as_text = syntax::tokens_of(&syntax::spaced(&arguments));
+        let differs = definition.expand(arguments)?.rule != definition.expand(as_text)?.rule;
+        path.pop().filter(|_| differs)
     }
 }
 
@@ -96,10 +87,9 @@ fn clashing_variable(rules: &TokenStream, expansion: TokenStream) -> Option<Stri
     if let Ok(file) = syn::parse2(expansion.clone()) {
         bound.visit_file(&file);
     }
-    let uses = syntax::find_all(expansion, |cursor| {
-        let name = cursor
-            .word()
-            .filter(|name| may_be_variable(cursor) && name.starts_with(char::is_lowercase))?;
+    let mut own = HashSet::new();
+    let given = syntax::find_all(expansion, |cursor| {
+        let name = cursor.word().filter(|_| may_be_variable(cursor))?;
         // Inside a macro's rules or arguments there is no tree to ask.
         if cursor.follows(("let", Optional("mut")))
             || (cursor.follows("for") && cursor.precedes("in"))
@@ -107,14 +97,13 @@ fn clashing_variable(rules: &TokenStream, expansion: TokenStream) -> Option<Stri
             bound.0.insert(name.clone());
         }
         // Spans join only within one text.
-        Some((name, cursor.token()?.span().join(own_text).is_some()))
+        if cursor.token()?.span().join(own_text).is_some() {
+            own.insert(name);
+            return None;
+        }
+        Some(name).filter(|name| name.starts_with(char::is_lowercase))
     });
-    let (own, given): (Vec<_>, Vec<_>) = uses.into_iter().partition(|(_, is_own)| *is_own);
-    let own: HashSet<String> = own.into_iter().map(|(name, _)| name).collect();
-    given
-        .into_iter()
-        .map(|(name, _)| name)
-        .find(|name| bound.0.contains(name) && own.contains(name))
+    (given.into_iter()).find(|name| bound.0.contains(name) && own.contains(name))
 }
 
 /// Whether a variable could stand here, rather than a field, an item or a part of a path.

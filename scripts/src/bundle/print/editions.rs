@@ -19,25 +19,17 @@ impl Printer<'_> {
 
     /// The lints that would refuse older code, each after a comma.
     pub(super) fn edition_lints(&self) -> &'static str {
-        if self.edition() >= Rust2024 {
-            ", rust_2024_compatibility"
-        } else {
-            ""
+        match self.edition() >= Rust2024 {
+            true => ", rust_2024_compatibility",
+            false => "",
         }
     }
 
-    /// The paths of the traits that `krate` had in its prelude, and that the bundle has not.
-    fn added_to_prelude(&self, krate: CrateId) -> impl Iterator<Item = &'static str> {
-        outside::added_to_prelude(self.edition(), self.crates[krate].edition)
-    }
-
-    /// The imports that give a module of `krate` the methods of those traits. Without a name, they
-    /// collide with nothing.
+    /// The imports that give a module of `krate` the methods of the traits that only its own
+    /// prelude had. Without a name, they collide with nothing.
     pub(super) fn edition_prelude(&self, krate: CrateId) -> String {
-        let paths = self
-            .added_to_prelude(krate)
-            .filter(|path| !path.starts_with("future"));
-        paths
+        outside::added_to_prelude(self.edition(), self.crates[krate].edition)
+            .filter(|path| !path.starts_with("future"))
             .map(|path| format!("use ::std::{path} as _; "))
             .collect()
     }

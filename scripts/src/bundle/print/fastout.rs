@@ -22,18 +22,18 @@ pub fn expanded(text: &str, is_fastout: impl Fn(Path) -> bool) -> String {
     let edits = syntax::find_all(syntax::tokens_of(text), |cursor| {
         let attribute = cursor.bytes_of(OUTER_ATTRIBUTE)?;
         let path = syn::parse2(cursor.after("#")?.group()?.stream()).ok()?;
-        is_fastout(syntax::segments(&path))
-            .then(|| wrap_body(cursor))?
-            .map(|[before, after]| [Edit::remove(attribute), before, after])
+        if !is_fastout(syntax::segments(&path)) {
+            return None;
+        }
+        let [before, after] = wrap_body(cursor)?;
+        Some([Edit::remove(attribute), before, after])
     });
     syntax::apply(text, edits.concat())
 }
 
 fn wrap_body(attribute: &Cursor) -> Option<[Edit; 2]> {
-    let body = attribute
-        .outside_angles()
-        .find(|cursor| cursor.is(Delimiter::Brace))?
-        .group()?;
+    let mut rest = attribute.outside_angles();
+    let body = rest.find(|it| it.is(Delimiter::Brace))?.group()?;
     // Inner attributes must stay first.
     let statements = Vec::from_iter(body.stream());
     let attributes = Repeated(("#", "!", Delimiter::Bracket)).end(&statements, 0)?;

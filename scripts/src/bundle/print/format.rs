@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use anyhow::Result;
 use proc_macro2::{Delimiter, TokenTree};
 
+use super::firewall;
 use super::quoting::Quoting;
-use super::{firewall, minify};
 
 use crate::bundle::syntax::pattern::Any::{Group, Name};
 use crate::bundle::syntax::pattern::{MACRO_CALL, MACRO_HEADER};
@@ -19,7 +19,7 @@ const MACRO_PLACEHOLDER: &str = "__baek_macro_";
 pub fn library(source: &str, quoting_macros: &Quoting, minify: bool) -> Result<String> {
     quoting_macros.preserved(source, |masked| {
         firewall::without_html(if minify {
-            minify::minified(masked)?
+            syntax::packed(syntax::lex(masked)?) + "\n"
         } else {
             with_tabs(&formatted(masked)?)?
         })
@@ -28,19 +28,15 @@ pub fn library(source: &str, quoting_macros: &Quoting, minify: bool) -> Result<S
 
 /// Indents with tabs, outside strings: spaces would be a third of a library.
 fn with_tabs(code: &str) -> Result<String> {
-    let mut string_lines = HashSet::new();
-    syntax::walk(syntax::lex(code)?, &mut |cursor| {
-        if let Some(TokenTree::Literal(literal)) = cursor.token() {
-            string_lines.extend(literal.span().start().line + 1..=literal.span().end().line);
-        }
-        true
+    let strings = syntax::find_all(syntax::lex(code)?, |cursor| match cursor.token()? {
+        TokenTree::Literal(it) => Some(it.span().start().line + 1..=it.span().end().line),
+        _ => None,
     });
+    let string_lines: HashSet<usize> = strings.into_iter().flatten().collect();
     let indent = |(line, number): (&str, usize)| {
-        let steps = if string_lines.contains(&number) {
-            0
-        } else {
-            (line.len() - line.trim_start_matches(' ').len()) / 4
-        };
+        let spaces = line.len() - line.trim_start_matches(' ').len();
+        let is_code = !string_lines.contains(&number);
+        let steps = if is_code { spaces / 4 } else { 0 };
         "\t".repeat(steps) + &line[4 * steps..]
     };
     Ok(code.split_inclusive('\n').zip(1..).map(indent).collect())
@@ -60,16 +56,13 @@ fn formatted(source: &str) -> Result<String> {
             .after(MACRO_HEADER)
             .or_else(|| cursor.macro_arguments().and(cursor.after((Name, "!"))))?;
         let end = arguments.after(Group)?;
-        let brackets = if arguments.is(Delimiter::Brace) {
-            "{}"
-        } else {
-            "()"
+        let brackets = match arguments.is(Delimiter::Brace) {
+            true => "{}",
+            false => "()",
         };
+        let placeholder = format!("{MACRO_PLACEHOLDER}{}!{brackets}", macros.len());
         macros.push(cursor.tokens_until(&end));
-        Some(Edit::replace(
-            cursor.bytes_until(&end),
-            format!("{MACRO_PLACEHOLDER}{}!{brackets}", macros.len() - 1),
-        ))
+        Some(Edit::replace(cursor.bytes_until(&end), placeholder))
     })?;
     // What the formatter cannot parse, the compiler still may.
     let Ok(file) = syn::parse2(syntax::lex(&masked)?) else {
@@ -78,11 +71,9 @@ fn formatted(source: &str) -> Result<String> {
     let laid_out = prettyplease::unparse(&file);
     let lines: Vec<&str> = laid_out.lines().collect();
     syntax::rewrite(&laid_out, |cursor| {
-        let tokens = macros.get(cursor.number_after(MACRO_PLACEHOLDER)?)?.clone();
+        let tokens = macros.get(cursor.number_after(MACRO_PLACEHOLDER)?)?;
         let line = lines[cursor.token()?.span().start().line - 1];
-        Some(Edit::replace(
-            cursor.bytes_of(MACRO_CALL)?,
-            syntax::indented(tokens, line.len() - line.trim_start().len()),
-        ))
+        let text = syntax::indented(tokens, line.len() - line.trim_start().len());
+        Some(Edit::replace(cursor.bytes_of(MACRO_CALL)?, text))
     })
 }

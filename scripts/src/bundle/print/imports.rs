@@ -28,7 +28,8 @@ impl Printer<'_> {
         let edits = syntax::find_all(syntax::tokens_of(text), |cursor| {
             let is_text = cursor.within.matcher || cursor.within.quoted;
             let import = cursor.import().filter(|_| !is_text)?;
-            let (scope, leaves) = (scope_at(cursor), imports::leaves(&import.tree));
+            let scope = scope_at(cursor);
+            let leaves = imports::leaves(&import.tree);
             // It is not known which module the others end up in.
             let within = cursor.within;
             let is_placed = !(within.definition || within.arguments || within.inner_module);
@@ -83,9 +84,7 @@ impl Printer<'_> {
     }
 
     fn through_view(&self, scope: &Scope, leaf: &Leaf) -> Option<String> {
-        let (prefix, name) = leaf
-            .path
-            .split_at(leaf.path.len() - usize::from(!leaf.is_glob()));
+        let (prefix, name) = (leaf.path).split_at(leaf.path.len() - usize::from(!leaf.is_glob()));
         let found = self.names.resolve(scope, prefix, TYPES);
         let [&Meaning::Item(source)] = Vec::from_iter(found.known())[..] else {
             return None;
@@ -130,7 +129,7 @@ impl Printer<'_> {
             let authors = (self.names).inside(module, name, source.space(), &Scope::of(module));
             // The compiler may give up on an import that can be reached from itself, if a glob
             // beside it has the same name.
-            let is_import = |&id: &NodeId| matches!(self.outline[id].kind, Kind::Import { .. });
+            let is_import = |&id: &NodeId| matches!(self.outline[id].kind, Kind::Import(_));
             let is_imported = self.names.bound(module, name).iter().any(is_import);
             authors.is_empty() && (is_imported || self.has_rival(name, source))
         });

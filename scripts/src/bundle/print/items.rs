@@ -7,26 +7,13 @@ use anyhow::Result;
 use super::Printer;
 use crate::bundle::outline::{Kind, Node, NodeId};
 use crate::bundle::reach::names::{MACROS, outside};
+use crate::bundle::syntax::pattern::Words;
 use crate::bundle::syntax::{self, Edit, escaped, imports};
 
 /// `use warn;` would be ambiguous between a macro and the built-in attribute.
-const BUILT_IN_ATTRIBUTES: &[&str] = &[
-    "allow",
-    "cold",
-    "deny",
-    "deprecated",
-    "doc",
-    "expect",
-    "feature",
-    "forbid",
-    "ignore",
-    "inline",
-    "link",
-    "path",
-    "repr",
-    "used",
-    "warn",
-];
+const BUILT_IN_ATTRIBUTES: Words = Words(
+    "allow cold deny deprecated doc expect feature forbid ignore inline link path repr used warn",
+);
 
 impl Printer<'_> {
     /// The source of `id`, with its kept children.
@@ -40,31 +27,28 @@ impl Printer<'_> {
         Ok(match node.kind {
             Kind::Module => enclosing(self.module_contents(id)?),
             Kind::Trait | Kind::Impl(_) | Kind::ExternBlock { .. } => enclosing(self.children(id)?),
-            Kind::Call { .. } if text.is_empty() => self.children(id)?,
-            Kind::Macro { .. } if self.is_exported(id) && self.is_renamed(id) => {
-                let (module, name) = (self.export_module(id), &node.name);
-                let renamed = syntax::rewrite(&text, |cursor| {
-                    let is_own_name =
-                        cursor.follows(("macro_rules", "!")) && !cursor.within.definition;
-                    is_own_name.then(|| Edit::replace(cursor.bytes(), "__renamed"))
-                })?;
-                let conditions = self.outline.conditions(id);
-                format!(
-                    "{conditions}pub mod {module} {{ {renamed} pub(crate) use __renamed as {name}; }}"
-                )
-            }
-            // The module keeps the macro's textual scope, and lets it be imported without
-            // whatever else has its name.
-            Kind::Macro { .. } if self.is_exported(id) => {
-                format!(
-                    "{}#[macro_use] pub mod {} {{ {text} pub(crate) use {}; }}",
-                    self.outline.conditions(id),
-                    self.export_module(id),
-                    escaped(&node.name)
-                )
-            }
+            Kind::Call(_) if text.is_empty() => self.children(id)?,
+            Kind::Macro { .. } if self.is_exported(id) => self.in_export_module(id, &text)?,
             _ => text,
         })
+    }
+
+    /// The definition `text` of the exported macro `id`, in a module. That keeps the macro's
+    /// textual scope, and lets it be imported without whatever else has its name.
+    fn in_export_module(&self, id: NodeId, text: &str) -> Result<String> {
+        let conditions = self.outline.conditions(id);
+        let module = self.export_module(id);
+        let name = escaped(&self.outline[id].name);
+        if !self.is_renamed(id) {
+            let body = format!("{{ {text} pub(crate) use {name}; }}");
+            return Ok(format!("{conditions}#[macro_use] pub mod {module} {body}"));
+        }
+        let renamed = syntax::rewrite(text, |cursor| {
+            let is_own_name = cursor.follows(("macro_rules", "!")) && !cursor.within.definition;
+            is_own_name.then(|| Edit::replace(cursor.bytes(), "__renamed"))
+        })?;
+        let body = format!("{{ {renamed} pub(crate) use __renamed as {name}; }}");
+        Ok(format!("{conditions}pub mod {module} {body}"))
     }
 
     /// Whether the exported macro `id` is defined under another name, and so has no textual scope.
@@ -77,16 +61,13 @@ impl Printer<'_> {
             || self.names.namesakes(name).any(is_other_macro);
         let imports_it = |node: &Node| {
             node.krate == *krate
-                && matches!(&node.kind, Kind::Import { path, .. } if *path == [name.as_str()])
+                && matches!(&node.kind, Kind::Import(path) if *path == [name.as_str()])
         };
         let is_used_in_its_crate = || {
-            self.reach
-                .callers
-                .get(&id)
-                .is_some_and(|callers| callers.contains(krate))
+            (self.reach.callers.get(&id)).is_some_and(|it| it.contains(krate))
                 || self.outline.nodes.iter().any(imports_it)
         };
-        BUILT_IN_ATTRIBUTES.contains(&name.as_str()) || (has_namesake && !is_used_in_its_crate())
+        BUILT_IN_ATTRIBUTES.contains(name) || (has_namesake && !is_used_in_its_crate())
     }
 
     fn module_contents(&self, id: NodeId) -> Result<String> {
@@ -103,17 +84,14 @@ impl Printer<'_> {
                 && !self.outline[*child].is_implied
                 && !self.names.imports_only_proc_macros(*child)
         };
-        let children: Vec<NodeId> = self.outline[id]
-            .children
-            .iter()
-            .copied()
-            .filter(is_printed)
-            .collect();
+        let mut children = self.outline[id].children.clone();
+        children.retain(is_printed);
         let shared_start = |child: &NodeId| self.import(*child).map(|(start, _)| start);
         let runs = children.chunk_by(|first, second| {
             shared_start(first).is_some_and(|start| Some(start) == shared_start(second))
         });
-        let (mut text, mut in_scope) = (String::new(), HashSet::new());
+        let mut text = String::new();
+        let mut in_scope = HashSet::new();
         for run in runs {
             let macros = run.iter().flat_map(|&child| self.uncovering_macros(child));
             text.extend(macros.filter(|definition| in_scope.insert(definition.clone())));
@@ -143,7 +121,7 @@ impl Printer<'_> {
     /// An import's source, in two parts: what its neighbours may share, and what is its own.
     fn import(&self, id: NodeId) -> Option<(String, String)> {
         let node = &self.outline[id];
-        let Kind::Import { path, .. } = &node.kind else {
+        let Kind::Import(path) = &node.kind else {
             return None;
         };
         let (prefix, own) = imports::split(path, &node.name);
@@ -154,26 +132,19 @@ impl Printer<'_> {
     fn exports(&self, module: NodeId) -> String {
         let mut exports = String::new();
         for id in self.exported.iter().copied() {
-            let modules: Vec<NodeId> = self
-                .outline
-                .ancestors(id)
-                .filter(|&above| matches!(self.outline[above].kind, Kind::Module))
-                .collect();
+            let modules = Vec::from_iter(self.outline.modules_around(id));
             let Some(depth) = modules.iter().position(|&above| above == module) else {
                 continue;
             };
-            let (holder, conditions) = (self.export_module(id), self.outline.conditions(id));
+            let holder = self.export_module(id);
+            let conditions = self.outline.conditions(id);
             if let Some(&below) = modules[..depth].last() {
-                exports += &format!(
-                    "{conditions}pub use self::{}::{holder}; ",
-                    escaped(&self.outline[below].name)
-                );
+                let below = escaped(&self.outline[below].name);
+                exports += &format!("{conditions}pub use self::{below}::{holder}; ");
             }
             if depth + 1 == modules.len() {
-                exports += &format!(
-                    "{conditions}pub(crate) use self::{holder}::{}; ",
-                    escaped(&self.outline[id].name)
-                );
+                let name = escaped(&self.outline[id].name);
+                exports += &format!("{conditions}pub(crate) use self::{holder}::{name}; ");
             }
         }
         exports

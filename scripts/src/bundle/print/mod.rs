@@ -7,7 +7,7 @@ pub mod firewall;
 mod format;
 mod imports;
 mod items;
-mod minify;
+
 mod preludes;
 mod program;
 mod quoting;
@@ -22,7 +22,7 @@ use super::outline::{Kind, NodeId, Outline, Program};
 use super::reach::Reach;
 use super::reach::names::{ANY, Names, Scope, each};
 use super::resolve::{Crate, CrateId};
-use super::syntax;
+use super::syntax::{self, imports::Leaf};
 use super::{Bundle, Part};
 
 /// A module with one of these names would hide something from the program.
@@ -56,13 +56,9 @@ impl<'a> Printer<'a> {
         let is_exported = |&id: &NodeId| {
             reach.kept[id] && matches!(outline[id].kind, Kind::Macro { is_exported: true })
         };
-        let exported: Vec<NodeId> = (0..outline.roots[outline.program()])
-            .filter(is_exported)
-            .collect();
+        let exported = Vec::from_iter((0..outline.roots[outline.program()]).filter(is_exported));
         let kept = (0..outline.nodes.len()).filter(|&id| reach.kept[id]);
-        let code: Vec<_> = kept
-            .map(|id| (id, syntax::tokens_of(&outline[id].text)))
-            .collect();
+        let code = Vec::from_iter(kept.map(|id| (id, syntax::tokens_of(&outline[id].text))));
         let quoting = Quoting::of(code.iter().map(|(_, tokens)| tokens.clone()));
         let in_own_libraries = code.iter().filter(|(id, _)| {
             outline[*id].krate != outline.program() && crates[outline[*id].krate].is_local
@@ -97,21 +93,18 @@ impl<'a> Printer<'a> {
             bytes: text.len(),
         }];
         if !self.libraries.is_empty() {
-            text += if minify {
-                "\n"
-            } else {
-                "\n// Libraries, without the parts that the solution does not use.\n"
+            text += match minify {
+                true => "\n",
+                false => "\n// Libraries, without the parts that the solution does not use.\n",
             };
             text += &self.root_additions(&text);
         }
 
         let lints = program::denied_lints(&program.text) + self.edition_lints();
         for &id in &self.libraries {
-            let source = format!(
-                "#[allow(warnings{lints})] pub mod {} {}",
-                self.modules[id],
-                self.item(self.outline.roots[id])?
-            );
+            let body = self.item(self.outline.roots[id])?;
+            let name = &self.modules[id];
+            let source = format!("#[allow(warnings{lints})] pub mod {name} {body}");
             let library = firewall::comment(&self.crates[id].notice)
                 + &format::library(&source, &self.quoting, minify)?;
             parts.push(Part {
@@ -137,34 +130,26 @@ impl<'a> Printer<'a> {
 
     /// `text`, from `krate`, with nothing left of procedural macros.
     fn without_proc_macros(&self, krate: CrateId, text: String) -> String {
-        let Reach {
-            idle_imports,
-            fastout,
-            ..
-        } = self.reach;
-        let mut owners = idle_imports
-            .iter()
-            .map(|(owner, _)| owner)
-            .chain(fastout.iter().map(|(owner, _)| owner));
-        if !owners.any(|&owner| owner == krate) {
+        let reach = self.reach;
+        let has_imports = reach.idle_imports.iter().any(|it| it.0 == krate);
+        if !has_imports && !reach.fastout.iter().any(|it| it.0 == krate) {
             return text;
         }
-        let text =
-            syntax::imports::without(&text, |leaf| idle_imports.contains(&(krate, leaf.clone())));
-        fastout::expanded(&text, |path| fastout.contains(&(krate, path)))
+        let is_idle = |leaf: &Leaf| reach.idle_imports.contains(&(krate, leaf.clone()));
+        let text = syntax::imports::without(&text, is_idle);
+        fastout::expanded(&text, |path| reach.fastout.contains(&(krate, path)))
     }
 }
 
 /// Gives each library the name that the program knows it by, unless that is taken.
 fn module_names(names: &Names, crates: &[Crate]) -> Vec<String> {
     let program = names.outline.program();
-    let (externs, root) = (&crates[program].externs, names.outline.roots[program]);
+    let externs = &crates[program].externs;
+    let root = names.outline.roots[program];
     let mut taken = HashSet::new();
     let mut name_of = |id: CrateId| {
-        let wanted = externs
-            .iter()
-            .find(|&(_, &direct)| direct == id)
-            .map_or(&crates[id].name, |(name, _)| name);
+        let given = externs.iter().find(|&(_, &direct)| direct == id);
+        let wanted = given.map_or(&crates[id].name, |(name, _)| name);
         let mut candidates = (0..).map(|attempt| match attempt {
             0 => wanted.clone(),
             1 => format!("{wanted}_crate"),

@@ -99,7 +99,7 @@ impl Printer<'_> {
     fn is_passed_on(&self, borrowed: &Borrowed) -> bool {
         let imports = self.names.bound(borrowed.module, &borrowed.name);
         imports.iter().any(|&id| {
-            matches!(&self.outline[id].kind, Kind::Import { path, .. } if *path == [borrowed.name.as_str()])
+            matches!(&self.outline[id].kind, Kind::Import(path) if *path == [borrowed.name.as_str()])
                 && self.reach.kept[id] && self.names.imported(id).borrowed.contains(borrowed)
         })
     }
@@ -129,11 +129,7 @@ impl Printer<'_> {
                 let root = root_path(node.krate);
                 match (&node.kind, borrowed.source) {
                     (Kind::Macro { .. }, _) => {
-                        format!(
-                            "{root}::{}::{}",
-                            self.export_module(id),
-                            escaped(&node.name)
-                        )
+                        [root, self.export_module(id), escaped(&node.name)].join("::")
                     }
                     (Kind::Module, Source::Crate(_)) => root,
                     _ => format!("{root}::{name}"),
@@ -170,12 +166,9 @@ impl Printer<'_> {
     /// an import, which takes a name in all the namespaces that have it.
     fn may_have(&self, borrowed: &Borrowed) -> bool {
         let may_bind = |&id: &NodeId| match self.outline[id].kind {
-            Kind::Import { is_glob, .. } => !is_glob,
+            Kind::Import(_) => self.outline[id].name != "*",
             Kind::Opaque => true,
-            _ => !self
-                .names
-                .meanings_of(id, borrowed.source.space())
-                .is_empty(),
+            _ => !(self.names.meanings_of(id, borrowed.source.space())).is_empty(),
         };
         let bound = [&borrowed.name, "*"].map(|name| self.names.bound(borrowed.module, name));
         bound.into_iter().flatten().any(may_bind)
@@ -199,7 +192,7 @@ impl Printer<'_> {
 
     fn is_printed_as_item(&self, id: NodeId) -> bool {
         let holds_items =
-            |id: NodeId| matches!(self.outline[id].kind, Kind::Module | Kind::Call { .. });
+            |id: NodeId| matches!(self.outline[id].kind, Kind::Module | Kind::Call(_));
         !self.outline[id].is_implied && self.outline[id].parent.is_some_and(holds_items)
     }
 }

@@ -52,10 +52,8 @@ impl Printer<'_> {
         let mut edits = self.import_edits(&program.text, scope_at);
         edits.extend(self.inner_module_edits(&program.text, |cursor, id| self.is_at(id, cursor)));
         for (module, declaration) in &program.file_modules {
-            edits.push(Edit::replace(
-                declaration.clone(),
-                syntax::one_line(syntax::lex(&self.item(*module)?)?),
-            ));
+            let line = syntax::one_line(syntax::lex(&self.item(*module)?)?);
+            edits.push(Edit::replace(declaration.clone(), line));
         }
         let edited = syntax::apply(&program.text, edits.clone());
         for (module, contents) in &program.inline_modules {
@@ -67,10 +65,8 @@ impl Printer<'_> {
 
     /// Whether the node `id` is on the line of the program's own file that `cursor` is on.
     fn is_at(&self, id: NodeId, cursor: &Cursor) -> bool {
-        let (node, line) = (
-            &self.outline[id],
-            cursor.token().map(|it| it.span().start().line),
-        );
+        let node = &self.outline[id];
+        let line = cursor.token().map(|it| it.span().start().line);
         let holds = |&(first, last): &(usize, usize)| (Some(first)..=Some(last)).contains(&line);
         node.file == self.outline[self.program_root()].file && node.code_lines.iter().any(holds)
     }
@@ -90,13 +86,10 @@ impl Printer<'_> {
 pub fn denied_lints(program: &str) -> String {
     let mut lints = String::new();
     syntax::walk(syntax::tokens_of(program), &mut |cursor| {
-        let list = cursor
-            .after(["deny", "forbid"])
-            .and_then(|list| list.group());
+        let list = cursor.after(["deny", "forbid"]).and_then(|it| it.group());
         if let Some(list) = list.filter(|_| cursor.within.attribute) {
-            let names = syntax::split_commas(list.stream())
-                .into_iter()
-                .filter(|lint| lint.len() == 1);
+            let names = syntax::split_commas(list.stream());
+            let names = names.iter().filter(|lint| lint.len() == 1);
             lints.extend(names.map(|lint| format!(", {}", lint[0])));
         }
         cursor.within.attribute || cursor.follows(("#", "!"))

@@ -1,6 +1,6 @@
 //! Keeps the code that `stringify!` may turn into text as it was written.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use anyhow::Result;
@@ -16,9 +16,9 @@ const PLACEHOLDER: &str = "__baek_quoted_";
 /// The macros that may turn their arguments into text, by name.
 pub struct Quoting {
     /// `stringify!`, and those that call such a macro.
-    all: HashSet<String>,
+    all: BTreeSet<String>,
     /// Those that may use their arguments as code too.
-    evaluating: HashSet<String>,
+    evaluating: BTreeSet<String>,
 }
 
 impl Quoting {
@@ -28,7 +28,7 @@ impl Quoting {
             let end = cursor.after((MACRO_HEADER, Any::Group))?;
             Some((cursor.defined_macro()?, cursor.tokens_until(&end)))
         };
-        let mut evaluating = HashSet::new();
+        let mut evaluating = BTreeSet::new();
         let mut calls = Vec::new();
         for (name, definition) in code.flat_map(|tokens| syntax::find_all(tokens, definition)) {
             let evaluates = |cursor: &Cursor| {
@@ -40,14 +40,11 @@ impl Quoting {
             if syntax::any_token(definition.clone(), evaluates) {
                 evaluating.insert(name.clone());
             }
-            calls.push((name, syntax::called_macros(definition)));
+            let called = |cursor: &Cursor| cursor.macro_arguments().and_then(|_| cursor.word());
+            calls.push((name, syntax::find_all(definition, called)));
         }
-        let mut all = HashSet::from(["stringify".to_owned()]);
-        while let Some((name, _)) = calls.iter().find(|(name, called)| {
-            !all.contains(name) && called.iter().any(|other| all.contains(other))
-        }) {
-            all.insert(name.clone());
-        }
+        let mut all = BTreeSet::from(["stringify".to_owned()]);
+        syntax::add_callers(&mut all, &calls);
         Self { all, evaluating }
     }
 
@@ -71,8 +68,9 @@ impl Quoting {
         let is_rerooted = |cursor: &Cursor| is_anchor(cursor) || cursor.is(("crate", "::"));
         let changed = |cursor: &Cursor| {
             let (arguments, _) = self.arguments(cursor).filter(|_| !cursor.within.quoted)?;
-            (self.text_only(cursor).is_none() && syntax::any_token(arguments, is_rerooted))
-                .then(|| cursor.word())?
+            let is_changed =
+                self.text_only(cursor).is_none() && syntax::any_token(arguments, is_rerooted);
+            cursor.word().filter(|_| is_changed)
         };
         syntax::find_all(code, changed).pop()
     }
@@ -87,10 +85,8 @@ impl Quoting {
         let masked = syntax::rewrite(source, |cursor| {
             let (_, bytes) = self.arguments(cursor)?;
             quoted.push(source[bytes.clone()].trim());
-            Some(Edit::replace(
-                bytes,
-                format!("{PLACEHOLDER}{}", quoted.len() - 1),
-            ))
+            let placeholder = format!("{PLACEHOLDER}{}", quoted.len() - 1);
+            Some(Edit::replace(bytes, placeholder))
         })?;
         let laid_out = lay_out(&masked)?;
         if quoted.is_empty() {
@@ -104,7 +100,5 @@ impl Quoting {
 }
 
 fn is_anchor(cursor: &Cursor) -> bool {
-    cursor
-        .word()
-        .is_some_and(|word| anchored_crate(&word).is_some())
+    cursor.word().and_then(|it| anchored_crate(&it)).is_some()
 }

@@ -19,19 +19,15 @@ const EXTERN_CRATE: (&str, &str) = ("extern", "crate");
 impl Printer<'_> {
     /// `text`, which belongs to the node `id`, as it must read in the bundle.
     pub(super) fn rerooted(&self, id: NodeId, text: &str) -> Result<String> {
-        let text = &syntax::apply(
-            text,
-            self.import_edits(text, |_| Scope::at(self.outline, id)),
-        );
+        let edits = self.import_edits(text, |_| Scope::at(self.outline, id));
+        let text = &syntax::apply(text, edits);
         let text = syntax::rewrite(text, |cursor| {
             let unchanged = |bytes: Range<usize>| Edit::replace(bytes.clone(), &text[bytes]);
             self.reroot(id, cursor)
                 .or_else(|| self.quoting.text_only(cursor).map(unchanged))
         })?;
-        Ok(syntax::apply(
-            &text,
-            self.inner_module_edits(&text, |_, node| node == id),
-        ))
+        let edits = self.inner_module_edits(&text, |_, node| node == id);
+        Ok(syntax::apply(&text, edits))
     }
 
     pub(super) fn reroot(&self, id: NodeId, cursor: &Cursor) -> Option<Edit> {
@@ -39,10 +35,8 @@ impl Printer<'_> {
             return None;
         }
         let krate = self.outline[id].krate;
-        if let Some(edit) = self
-            .replace_extern_crate(krate, cursor)
-            .or_else(|| self.replace_macro_use(krate, cursor))
-        {
+        let edit = self.replace_extern_crate(krate, cursor);
+        if let Some(edit) = edit.or_else(|| self.replace_macro_use(krate, cursor)) {
             return Some(edit);
         }
         let word = cursor.word()?;
@@ -50,11 +44,7 @@ impl Printer<'_> {
             return Some(Edit::replace(cursor.bytes(), self.root_path(anchored)));
         }
         // In a macro, `crate` is the caller's.
-        let caller = self
-            .reach
-            .callers
-            .get(&id)
-            .and_then(|callers| callers.last());
+        let caller = self.reach.callers.get(&id).and_then(|it| it.last());
         let home = caller.copied().unwrap_or(krate);
         if home == self.outline.program() {
             return None;
@@ -63,10 +53,8 @@ impl Printer<'_> {
             return Some(Edit::replace(cursor.bytes(), self.root_path(home)));
         }
         // Were it left to the whole file, a private method could win over a trait's.
-        if let Some(scope) = cursor
-            .after("pub")
-            .filter(|scope| scope.is(Delimiter::Parenthesis))
-        {
+        if cursor.is(("pub", Delimiter::Parenthesis)) {
+            let scope = cursor.after("pub")?;
             let is_whole_crate = scope.group()?.stream().to_string() == "crate";
             return is_whole_crate
                 .then(|| Edit::replace(scope.bytes(), format!("(in {})", self.root_path(home))));
@@ -87,26 +75,19 @@ impl Printer<'_> {
     fn replace_extern_crate(&self, krate: CrateId, cursor: &Cursor) -> Option<Edit> {
         let name = cursor.after(EXTERN_CRATE)?;
         let path = self.root_path(self.library_called(krate, &name.word()?)?);
-        let rename = if name.precedes("as") {
-            String::new()
-        } else {
-            format!(" as {}", name.token()?)
+        let import = match name.precedes("as") {
+            true => format!("use {path}"),
+            false => format!("use {path} as {}", name.token()?),
         };
-        Some(Edit::replace(
-            cursor.bytes_of((EXTERN_CRATE, Word))?,
-            format!("use {path}{rename}"),
-        ))
+        let bytes = cursor.bytes_of((EXTERN_CRATE, Word))?;
+        Some(Edit::replace(bytes, import))
     }
 
     /// `#[macro_use]` goes from an `extern crate`, since the modules import the macros that it brought.
     fn replace_macro_use(&self, krate: CrateId, cursor: &Cursor) -> Option<Edit> {
+        let rest = (Repeated(OUTER_ATTRIBUTE), Optional(VISIBILITY));
         let name = cursor
-            .after((
-                OUTER_ATTRIBUTE,
-                Repeated(OUTER_ATTRIBUTE),
-                Optional(VISIBILITY),
-                EXTERN_CRATE,
-            ))?
+            .after((OUTER_ATTRIBUTE, rest, EXTERN_CRATE))?
             .word()?;
         let attribute = cursor.after("#")?.group()?.stream();
         let is_macro_use =
@@ -128,9 +109,8 @@ impl Printer<'_> {
     /// What `module_path!()` was in the library's own crate.
     fn module_path(&self, id: NodeId) -> String {
         let node = &self.outline[id];
-        let krate = vec![self.crates[node.krate].name.clone()];
-        [krate, self.outline.path_of(node.module)]
-            .concat()
-            .join("::")
+        let mut path = self.outline.path_of(node.module);
+        path.insert(0, self.crates[node.krate].name.clone());
+        path.join("::")
     }
 }

@@ -37,7 +37,7 @@ pub fn set_flags(outline: &Outline, crates: &[Crate], reach: &mut Reach) {
 
 /// Whether `node` may use a stream, or a macro by its path in `std`, that has one of these `names`.
 fn uses(node: &Node, names: &[&str]) -> bool {
-    if let Kind::Import { path, .. } = &node.kind {
+    if let Kind::Import(path) = &node.kind {
         // A function that keeps its name is seen where it is called.
         return matches!(&path[..], [.., module, name] if names.contains(&name.as_str())
             && (module == "std" || (name.starts_with("std") && *name != node.name)));

@@ -2,6 +2,7 @@
 
 use super::Walk;
 use super::names::{Scope, TYPES};
+use super::rivals::Goal;
 use crate::bundle::outline::{Kind, NodeId, Stays};
 use crate::bundle::resolve::CrateId;
 
@@ -21,14 +22,15 @@ impl Walk<'_> {
             name.is_empty() || self.members[krate].contains(name)
         };
         match (&node.kind, node.parent) {
-            (Kind::Impl(header), _) if header.of_trait.is_none() => {
-                node.children
-                    .iter()
-                    .any(|&member| is_named(member, node.krate))
-                    && self.impls.may_be_chosen(id, &self.reach.kept)
-            }
-            (Kind::Impl(_) | Kind::InnerImpl(_), _) => {
-                self.impls.may_be_chosen(id, &self.reach.kept)
+            (Kind::Impl(header), _) => {
+                let goal = Goal {
+                    names: self.names,
+                    paths: &self.header_paths,
+                    kept: &self.reach.kept,
+                    module: node.module,
+                };
+                let has_named_member = || node.children.iter().any(|&it| is_named(it, node.krate));
+                (header.of_trait.is_some() || has_named_member()) && goal.may_choose(header)
             }
             (Kind::Member | Kind::MemberCall, Some(parent)) if self.reach.kept[parent] => {
                 if !matches!(&self.outline[parent].kind, Kind::Impl(header) if header.of_trait.is_some())

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use proc_macro2::{Delimiter, TokenTree};
 
-use super::names::{ANY, BEFORE_COLON, MACROS, Spaces, TYPES, VALUES};
+use super::names::{ANY, MACROS, Spaces, TYPES, VALUES};
 use super::rules::{self, Tokens};
 use crate::bundle::settle::REFUSAL;
 use crate::bundle::syntax::imports::{self, Leaf};
@@ -99,7 +99,7 @@ impl Mentions {
         if cursor.starts_path() && cursor.macro_arguments().is_some() {
             self.calls.insert(word.clone());
         }
-        let is_lowercase = word.starts_with(char::is_lowercase);
+
         let may_be_anything = cursor.within.may_be_arguments || cursor.within.attribute;
         let is_declared =
             cursor.follows(["fn", "const"]) && !cursor.follows((["*", "raw"], ["fn", "const"]));
@@ -116,13 +116,9 @@ impl Mentions {
         }
 
         let is_spliced = cursor.follows((METAVARIABLE, "::")) || cursor.follows((["*", "+"], "::"));
-        let is_label =
-            cursor.precedes(":") && !cursor.precedes("::") && cursor.within.body && is_lowercase;
         if is_spliced || (cursor.starts_path() && (may_be_anything || !is_declared)) {
             let spaces = if cursor.path_precedes(("!", Group)) {
                 MACROS
-            } else if is_label && !is_spliced && !may_be_anything {
-                BEFORE_COLON
             } else if may_be_anything || cursor.within.definition {
                 ANY
             } else {

@@ -22,7 +22,7 @@ pub use self::dropped::Dropped;
 
 use self::mentions::Mentions;
 use self::names::{Borrowed, Covered, Found, MACROS, Names, Scope};
-use self::rivals::Impls;
+use self::rivals::HeaderPaths;
 use self::rules::Rule;
 use super::outline::{Kind, NodeId, Outline};
 use super::refusal;
@@ -90,7 +90,7 @@ fn walk(names: &Names, crates: &[Crate], keeps_all: bool) -> Result<Reach> {
         names,
         outline,
         crates,
-        impls: Impls::new(names),
+        header_paths: HeaderPaths::default(),
         reach: Reach {
             kept: vec![false; outline.nodes.len()],
             ..Reach::default()
@@ -115,7 +115,7 @@ struct Walk<'a> {
     names: &'a Names<'a>,
     outline: &'a Outline,
     crates: &'a [Crate],
-    impls: Impls<'a>,
+    header_paths: HeaderPaths<'a>,
     reach: Reach,
     /// Nodes that are kept, but not yet visited.
     pending: Vec<NodeId>,
@@ -209,7 +209,7 @@ impl Walk<'_> {
             return vec![module];
         }
         let call_and_macro = |id: NodeId| match &self.outline[id].kind {
-            Kind::Call { path } => Some([Some(id), self.names.called_macro(id, path)]),
+            Kind::Call(path) => Some([Some(id), self.names.called_macro(id, path)]),
             _ => None,
         };
         let calls = self.outline.ancestors(module).filter_map(call_and_macro);
@@ -246,7 +246,7 @@ impl Walk<'_> {
             .filter(|&&child| self.outline[child].is_implied)
             .for_each(|&child| self.keep(child));
         match &node.kind {
-            Kind::Import { path, .. } if self.names.imports_only_proc_macros(id) => {
+            Kind::Import(path) if self.names.imports_only_proc_macros(id) => {
                 let leaf = Leaf {
                     path: path.clone(),
                     name: node.name.clone(),
@@ -262,7 +262,7 @@ impl Walk<'_> {
                     .for_each(|root| self.keep(root));
                 Ok(())
             }
-            Kind::Import { .. } => {
+            Kind::Import(_) => {
                 self.keep_found(self.names.imported(id));
                 Ok(())
             }
@@ -271,7 +271,7 @@ impl Walk<'_> {
                 Ok(())
             }
             // The expansion is visited in place of the arguments.
-            Kind::Call { path } if !node.text.is_empty() => {
+            Kind::Call(path) if !node.text.is_empty() => {
                 let found = self
                     .names
                     .resolve(&Scope::at(self.outline, id), path, MACROS);

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use cargo_metadata::{
-    DependencyKind, Metadata, MetadataCommand, Package, PackageId, Target, TargetKind,
+    DepKindInfo, DependencyKind, Metadata, MetadataCommand, Package, PackageId, Target,
 };
 
 use super::probe::Probe;
@@ -18,11 +18,8 @@ use super::{Crate, CrateId, Graph, notice, record, variables};
 use crate::bundle::cache::Inputs;
 use crate::workspace::{Edition, JUDGE_TARGET};
 
-fn target<'a>(package: &'a Package, kinds: &[TargetKind]) -> Option<&'a Target> {
-    package
-        .targets
-        .iter()
-        .find(|target| target.kind.iter().any(|kind| kinds.contains(kind)))
+fn is_library(target: &Target) -> bool {
+    target.is_lib() || target.is_rlib() || target.is_dylib() || target.is_proc_macro()
 }
 
 fn is_proc_macro(package: &Package) -> bool {
@@ -35,12 +32,9 @@ pub fn resolve(
     key: String,
     inputs: &mut Inputs,
 ) -> Result<(Graph, Option<Scripts>)> {
-    let metadata = MetadataCommand::parse(probe.ask(&[
-        "metadata",
-        "--format-version=1",
-        "--filter-platform",
-        JUDGE_TARGET,
-    ])?)?;
+    let platform = format!("--filter-platform={JUDGE_TARGET}");
+    let answer = probe.ask(&["metadata", "--format-version=1", &platform])?;
+    let metadata = MetadataCommand::parse(answer)?;
     let local_folders = local_folders(probe, &metadata);
     for folder in &local_folders {
         record::package(folder, inputs);
@@ -53,9 +47,7 @@ pub fn resolve(
         scripted: Vec::new(),
         ids: HashMap::new(),
     };
-    let root = metadata
-        .root_package()
-        .context("Cargo left out a package")?;
+    let root = (metadata.root_package()).context("Cargo left out a package")?;
     let externs = answers.externs(&root.id)?;
     let graph = Graph {
         libraries: answers.libraries,
@@ -100,16 +92,13 @@ fn features(probe: &Probe) -> Result<HashMap<String, Vec<String>>> {
         "--target",
         JUDGE_TARGET,
     ])?;
-    let lines = tree.lines().filter_map(|line| line.split_once('|'));
-    Ok(lines
-        .map(|(features, package)| {
-            let label: Vec<&str> = package.split(' ').take(2).collect();
-            let cfgs = features
-                .split_terminator(',')
-                .map(|feature| format!("feature={feature:?}"));
-            (label.join(" "), cfgs.collect())
-        })
-        .collect())
+    let entry = |line: &str| {
+        let (features, package) = line.split_once('|')?;
+        let label = Vec::from_iter(package.split(' ').take(2)).join(" ");
+        let cfg = |feature: &str| format!("feature={feature:?}");
+        Some((label, features.split_terminator(',').map(cfg).collect()))
+    };
+    Ok(tree.lines().filter_map(entry).collect())
 }
 
 /// Joins Cargo's answers into crates.
@@ -128,15 +117,10 @@ impl<'a> Answers<'a> {
     fn externs(&mut self, id: &PackageId) -> Result<BTreeMap<String, CrateId>> {
         let metadata = self.metadata;
         let nodes = metadata.resolve.iter().flat_map(|resolve| &resolve.nodes);
-        let edges = nodes
-            .filter(|node| node.id == *id)
-            .flat_map(|node| &node.deps);
+        let edges = nodes.filter(|it| it.id == *id).flat_map(|it| &it.deps);
+        let is_normal = |it: &DepKindInfo| it.kind == DependencyKind::Normal;
         let mut externs = BTreeMap::new();
-        for edge in edges.filter(|edge| {
-            edge.dep_kinds
-                .iter()
-                .any(|edge| edge.kind == DependencyKind::Normal)
-        }) {
+        for edge in edges.filter(|edge| edge.dep_kinds.iter().any(is_normal)) {
             let package = &metadata[&edge.pkg];
             if is_proc_macro(package) || self.features.contains_key(&label(package)) {
                 externs.insert(edge.name.clone(), self.library(package)?);
@@ -149,66 +133,48 @@ impl<'a> Answers<'a> {
         if let Some(&id) = self.ids.get(&package.id) {
             return Ok(id);
         }
-        let target = target(
-            package,
-            &[
-                TargetKind::Lib,
-                TargetKind::RLib,
-                TargetKind::DyLib,
-                TargetKind::ProcMacro,
-            ],
-        )
-        .with_context(|| {
+        let name = &package.name;
+        let manifest = package.manifest_path.as_std_path();
+        let target = package.targets.iter().find(|it| is_library(it));
+        let target = target.with_context(|| {
             format!(
                 "{} has no Rust library; depend on a crate that has one",
                 package.manifest_path
             )
         })?;
+        let year = target.edition.as_str();
+        let edition = Edition::from_year(year).with_context(|| {
+            format!("`{name}` is of the unknown edition {year}; use an older version")
+        })?;
         let is_proc_macro = is_proc_macro(package);
-        let folder = package
-            .manifest_path
-            .as_std_path()
-            .parent()
-            .unwrap_or(Path::new(""));
-        self.inputs.watch(package.manifest_path.as_std_path());
+        let folder = manifest.parent().unwrap_or(Path::new(""));
+        self.inputs.watch(manifest);
         let mut library = Crate {
-            package: package.name.to_string(),
+            package: name.to_string(),
             name: target.name.replace('-', "_"),
             version: package.version.to_string(),
-            edition: Edition::from_year(target.edition.as_str()).with_context(|| {
-                format!(
-                    "`{}` is of the unknown edition {}; use an older version",
-                    package.name, target.edition
-                )
-            })?,
+            edition,
             rust_version: variables::rust_version(package),
             folder: folder.to_owned(),
             entry: target.src_path.clone().into(),
             is_local: package.source.is_none(),
             is_proc_macro,
-            externs: if is_proc_macro {
-                BTreeMap::new()
-            } else {
-                self.externs(&package.id)?
+            externs: match is_proc_macro {
+                true => BTreeMap::new(),
+                false => self.externs(&package.id)?,
             },
-            cfgs: self
-                .features
-                .get(&label(package))
-                .cloned()
-                .unwrap_or_default(),
+            cfgs: (self.features.get(&label(package)).cloned()).unwrap_or_default(),
             env: variables::of_library(package, folder),
             native_libraries: Vec::new(),
             notice: notice::of(package, self.inputs),
         };
-        library
-            .env
-            .insert("CARGO_CRATE_NAME".to_owned(), library.name.clone());
+        (library.env).insert("CARGO_CRATE_NAME".to_owned(), library.name.clone());
+        let id = self.libraries.len();
         if !is_proc_macro && package.targets.iter().any(Target::is_custom_build) {
-            self.scripted
-                .push((self.libraries.len(), package.id.clone()));
+            self.scripted.push((id, package.id.clone()));
         }
-        self.ids.insert(&package.id, self.libraries.len());
+        self.ids.insert(&package.id, id);
         self.libraries.push(library);
-        Ok(self.libraries.len() - 1)
+        Ok(id)
     }
 }

@@ -12,7 +12,8 @@ use crate::workspace::{Manifest, Package, Workspace};
 
 /// The stand-in's `Cargo.toml`, or `None` if there is nothing to ask Cargo about.
 pub fn of(workspace: &Workspace, package: &Package) -> Result<Option<String>> {
-    let (problem, root) = (&package.manifest, &workspace.manifest);
+    let problem = &package.manifest;
+    let root = &workspace.manifest;
     let resolver = resolver(workspace);
     // The first resolver turns on the features that the tests ask for, too. And a feature may name
     // a dependency of any kind.
@@ -102,19 +103,15 @@ pub fn rust_versions(workspace: &Workspace) -> BTreeSet<String> {
         let member = Manifest::read(&file).ok()?;
         let version = package_key(workspace, &member, "rust-version")?.as_str()?;
         // A mistake in another problem must not stop this one.
-        let is_valid = version
-            .splitn(3, '.')
-            .all(|part| part.parse::<u32>().is_ok());
+        let is_valid = version.splitn(3, '.').all(|it| it.parse::<u32>().is_ok());
         is_valid.then(|| version.to_owned())
     };
     folders.into_iter().filter_map(version).collect()
 }
 
 pub fn entries(table: Option<&Item>) -> impl Iterator<Item = (&str, &Item)> {
-    table
-        .and_then(Item::as_table_like)
-        .into_iter()
-        .flat_map(|table| table.iter())
+    let table = table.and_then(Item::as_table_like);
+    table.into_iter().flat_map(|table| table.iter())
 }
 
 /// Copies the table of dependencies under `keys` from `owner` to `probe`, along with the
@@ -151,18 +148,12 @@ fn portable(written: &Item, folder: &Path) -> Item {
         dependency.insert("version", version.into());
     }
     for (key, value) in entries(Some(written)) {
-        let value = match (key, value.as_str()) {
-            ("path", Some(path)) => Some(
-                normalized(&folder.join(path))
-                    .to_string_lossy()
-                    .as_ref()
-                    .into(),
-            ),
-            _ => value
-                .as_value()
-                .map(|value| value.clone().decorated("", "")),
-        };
-        dependency.extend(value.map(|value| (key, value)));
+        if let ("path", Some(path)) = (key, value.as_str()) {
+            let path = normalized(&folder.join(path));
+            dependency.insert(key, path.display().to_string().into());
+        } else if let Some(value) = value.as_value() {
+            dependency.insert(key, value.clone().decorated("", ""));
+        }
     }
     value(dependency)
 }

@@ -39,7 +39,8 @@ impl Probe {
             folder.write("Cargo.lock", lock)?;
         }
         // Cargo looks upwards from the real folder, which a linked `target` puts elsewhere.
-        let (real, root) = (folder.path().canonicalize()?, &workspace.root);
+        let real = folder.path().canonicalize()?;
+        let root = &workspace.root;
         let start = match real == root.canonicalize()?.join(workspace.relative(folder.path())) {
             true => folder.path().to_owned(),
             false => root.clone(),
@@ -105,9 +106,8 @@ impl Probe {
     pub fn host(&self) -> Result<String> {
         let description = self.ask_rustc(&["-vV"])?;
         let host = description.lines().find_map(|it| it.strip_prefix("host: "));
-        Ok(host
-            .context("`rustc -vV` names no host; install Rust again")?
-            .to_owned())
+        let host = host.context("`rustc -vV` names no host; install Rust again")?;
+        Ok(host.to_owned())
     }
 
     fn ask_rustc(&self, args: &[&str]) -> Result<String> {

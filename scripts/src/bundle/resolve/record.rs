@@ -26,21 +26,12 @@ const VARIABLES: [&str; 11] = [
 
 /// Records Cargo's configuration in `folder`, and the local packages that it or `manifest` lead to.
 pub fn surroundings(folder: &Path, manifest: &str, inputs: &mut Inputs) {
-    VARIABLES
-        .iter()
-        .for_each(|start| inputs.watch_variables(start));
-    let home = env::var_os("CARGO_HOME")
-        .map(PathBuf::from)
-        .or_else(|| Some(env::home_dir()?.join(".cargo")));
-    let mut walk = Walk {
-        inputs,
-        visited: BTreeSet::new(),
-    };
-    for folder in folder
-        .ancestors()
-        .map(|folder| folder.join(".cargo"))
-        .chain(home)
-    {
+    VARIABLES.iter().for_each(|it| inputs.watch_variables(it));
+    let home = env::var_os("CARGO_HOME").map(PathBuf::from);
+    let home = home.or_else(|| Some(env::home_dir()?.join(".cargo")));
+    let visited = BTreeSet::new();
+    let mut walk = Walk { inputs, visited };
+    for folder in folder.ancestors().map(|it| it.join(".cargo")).chain(home) {
         walk.configuration(&folder.join("config"));
         walk.configuration(&folder.join("config.toml"));
     }
@@ -88,10 +79,7 @@ impl Walk<'_> {
             return;
         };
         package(&folder, self.inputs);
-        if let Some(root) = manifest
-            .get("package")
-            .and_then(|table| table.get("workspace")?.as_str())
-        {
+        if let Some(root) = (manifest.get("package")).and_then(|it| it.get("workspace")?.as_str()) {
             self.inputs.watch(&folder.join(root).join("Cargo.toml"));
         }
         self.dependencies(manifest.as_item(), &folder);
@@ -115,8 +103,10 @@ impl Walk<'_> {
     /// Records `file`, and parses it if it is met for the first time.
     fn read(&mut self, file: &Path) -> Option<DocumentMut> {
         self.inputs.watch(file);
-        let is_new = self.visited.insert(file.canonicalize().ok()?);
-        is_new.then(|| fs::read_to_string(file).ok()?.parse().ok())?
+        if !self.visited.insert(file.canonicalize().ok()?) {
+            return None;
+        }
+        fs::read_to_string(file).ok()?.parse().ok()
     }
 }
 

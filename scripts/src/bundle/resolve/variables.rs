@@ -6,21 +6,13 @@ use std::path::Path;
 use toml_edit::Item;
 
 use super::manifest::package_key;
+use crate::bundle::syntax::pattern::Words;
 use crate::workspace::{Package, Workspace};
 
 /// The keys of `[package]` that each become a variable, empty if the key is missing.
-const KEYS: [&str; 10] = [
-    "name",
-    "version",
-    "authors",
-    "description",
-    "homepage",
-    "repository",
-    "license",
-    "license-file",
-    "rust-version",
-    "readme",
-];
+const KEYS: Words = Words(
+    "name version authors description homepage repository license license-file rust-version readme",
+);
 
 /// Those of a problem, whose manifest may take any key from the workspace's.
 pub fn of_problem(workspace: &Workspace, package: &Package) -> BTreeMap<String, String> {
@@ -34,10 +26,9 @@ pub fn of_problem(workspace: &Workspace, package: &Package) -> BTreeMap<String, 
         item.and_then(text).or(default)
     };
     let mut variables = from_keys(package.manifest.folder(), value);
-    variables.insert(
-        "CARGO_BIN_NAME".to_owned(),
-        variables["CARGO_PKG_NAME"].clone(),
-    );
+    let name = variables["CARGO_PKG_NAME"].clone();
+    variables.insert("CARGO_CRATE_NAME".to_owned(), name.replace('-', "_"));
+    variables.insert("CARGO_BIN_NAME".to_owned(), name);
     variables
 }
 
@@ -74,28 +65,17 @@ pub fn rust_version(package: &cargo_metadata::Package) -> Option<String> {
 }
 
 fn from_keys(folder: &Path, value: impl Fn(&str) -> Option<String>) -> BTreeMap<String, String> {
-    let variable = |key: &str| format!("CARGO_PKG_{}", key.to_uppercase().replace('-', "_"));
-    let mut variables =
-        BTreeMap::from(KEYS.map(|key| (variable(key), value(key).unwrap_or_default())));
-    if let Ok(version) = variables["CARGO_PKG_VERSION"].parse::<cargo_metadata::semver::Version>() {
-        let numbers = [
-            ("major", version.major),
-            ("minor", version.minor),
-            ("patch", version.patch),
-        ];
-        variables.extend(
-            numbers
-                .map(|(part, number)| (variable(&format!("version-{part}")), number.to_string())),
-        );
-        variables.insert(variable("version-pre"), version.pre.to_string());
+    let mut values = Vec::from_iter(KEYS.iter().map(|key| (key, value(key).unwrap_or_default())));
+    if let Some(version) = value("version").and_then(|it| semver::Version::parse(&it).ok()) {
+        values.extend([
+            ("version-major", version.major.to_string()),
+            ("version-minor", version.minor.to_string()),
+            ("version-patch", version.patch.to_string()),
+            ("version-pre", version.pre.to_string()),
+        ]);
     }
-    variables.insert(
-        "CARGO_CRATE_NAME".to_owned(),
-        variables["CARGO_PKG_NAME"].replace('-', "_"),
-    );
-    variables.insert(
-        "CARGO_MANIFEST_DIR".to_owned(),
-        folder.to_string_lossy().into_owned(),
-    );
-    variables
+    let variable = |key: &str| format!("CARGO_PKG_{}", key.to_uppercase().replace('-', "_"));
+    let variables = values.into_iter().map(|(key, it)| (variable(key), it));
+    let folder = ("CARGO_MANIFEST_DIR".into(), folder.display().to_string());
+    variables.chain([folder]).collect()
 }

@@ -36,16 +36,11 @@ impl Settler<'_> {
         if cursor.is("use") && !cursor.precedes("<") {
             return self.anchor_import(cursor);
         }
-        if !cursor.starts_path() {
-            return None;
-        }
-        if cursor.within.local_inner_macros
+        let is_local_call = cursor.within.local_inner_macros
             && !cursor.within.matcher
-            && cursor.macro_arguments().is_some()
-        {
-            return Some(self.start_at_own_root(cursor));
-        }
-        None
+            && cursor.starts_path()
+            && cursor.macro_arguments().is_some();
+        is_local_call.then(|| self.start_at_own_root(cursor))
     }
 
     fn start_at_own_root(&self, path: &Cursor) -> Edit {
@@ -99,19 +94,14 @@ impl Settler<'_> {
         let id = *self.krate().externs.get(&name)?;
         let mut leaves = imports::leaves(&cursor.import()?.tree);
         let is_crate = |leaf: &Leaf| leaf.path[1..].iter().all(|segment| segment == "self");
-        if !leaves
-            .iter()
-            .any(|leaf| leaf.name == name && is_crate(leaf))
-        {
+        if !leaves.iter().any(|it| it.name == name && is_crate(it)) {
             return None;
         }
         for leaf in &mut leaves {
             leaf.path[0] = anchor(id);
         }
-        let leaves = Vec::from_iter(leaves.iter().map(Leaf::text));
-        Some(Edit::replace(
-            tree.bytes_until(&tree.semicolon()?),
-            format!("{{{}}}", leaves.join(", ")),
-        ))
+        let leaves = Vec::from_iter(leaves.iter().map(Leaf::text)).join(", ");
+        let bytes = tree.bytes_until(&tree.semicolon()?);
+        Some(Edit::replace(bytes, format!("{{{leaves}}}")))
     }
 }

@@ -1,48 +1,25 @@
 //! Settles `cfg` and `cfg_attr`, and drops the attributes that mean nothing on the judge.
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use quote::quote;
 
 use super::Settler;
 use super::cfg::Condition;
-use crate::bundle::syntax::pattern::Optional;
+use crate::bundle::syntax::pattern::{Optional, Words};
 use crate::bundle::syntax::{self, Cursor, Edit};
 use crate::workspace::Edition;
 
 /// Attributes that only steer documentation, lints, tools, or a crate as a whole.
-const WITHOUT_EFFECT: &[&str] = &[
-    "doc",
-    "deprecated",
-    "must_use",
-    "warn",
-    "deny",
-    "forbid",
-    "rustfmt",
-    "clippy",
-    "diagnostic",
-    "crate_name",
-    "crate_type",
-];
+const WITHOUT_EFFECT: Words = Words(
+    "doc deprecated must_use warn deny forbid rustfmt clippy diagnostic crate_name crate_type",
+);
 /// How the lines of a doc comment begin that credit an author. Those stay.
 const CREDITS: [&str; 5] = ["Source:", "Author:", "License:", "Licence:", "Copyright"];
 /// Attributes that may differ from machine to machine, since no later pass needs to see them.
-const FOR_THE_COMPILER: [&str; 7] = [
-    "allow",
-    "cold",
-    "inline",
-    "link_name",
-    "link_section",
-    "repr",
-    "target_feature",
-];
+const FOR_THE_COMPILER: Words =
+    Words("allow cold inline link_name link_section repr target_feature");
 /// How the lints that only ever warn begin. Warnings are off in libraries.
-const WARNING_LINTS: [&str; 6] = [
-    "unused",
-    "dead_code",
-    "deprecated",
-    "non_",
-    "missing_",
-    "unstable_",
-];
+const WARNING_LINTS: Words = Words("unused dead_code deprecated non_ missing_ unstable_");
 
 impl Settler<'_> {
     pub(super) fn settle_attribute(
@@ -53,20 +30,15 @@ impl Settler<'_> {
         let brackets = cursor.after(("#", Optional("!")))?;
         let end = brackets.after(Delimiter::Bracket)?;
         let opening = if brackets.follows("!") { "#!" } else { "#" };
-        let written = Vec::from_iter(brackets.group()?.stream());
+        let written = brackets.group()?.stream();
         // A macro may look for an attribute, or repeat over it.
         let must_stay = cursor.within.arguments
             || cursor.within.matcher
-            || syntax::has_metavariable(written.iter().cloned().collect());
-        let settled = self.settled(&written, must_stay, snippet_names)?;
-        let attributes: Vec<String> = settled
-            .iter()
-            .map(|meta| format!("{opening}[{meta}]"))
-            .collect();
-        Some(Edit::replace(
-            cursor.bytes_until(&end),
-            attributes.join(" "),
-        ))
+            || syntax::has_metavariable(written.clone());
+        let settled = self.settled(&Vec::from_iter(written), must_stay, snippet_names)?;
+        let attributes = Vec::from_iter(settled.iter().map(|meta| format!("{opening}[{meta}]")));
+        let bytes = cursor.bytes_until(&end);
+        Some(Edit::replace(bytes, attributes.join(" ")))
     }
 
     /// The attributes that `meta` turns into, or `None` if it stays as it is.
@@ -94,7 +66,7 @@ impl Settler<'_> {
         match head.as_str() {
             "cfg" => Some(match self.cfg.evaluate_list(list) {
                 Condition::Known(true) if !must_stay => Vec::new(),
-                Condition::Known(_) if syntax::has_metavariable(meta.iter().cloned().collect()) => {
+                Condition::Known(_) if syntax::has_metavariable(quote!(#(#meta)*)) => {
                     return None;
                 }
                 condition => vec![format!("cfg({})", condition.predicate())],
@@ -109,27 +81,20 @@ impl Settler<'_> {
                 Some(credits.map(as_attribute).collect())
             }
             "allow" | "expect" => {
-                let lints = syntax::split_commas(list)
-                    .into_iter()
-                    .map(|lint| syntax::packed(lint.into_iter().collect()));
+                let lints = syntax::split_commas(list).into_iter();
+                let lints = lints.map(|lint| syntax::packed(quote!(#(#lint)*)));
                 let may_be_denied = |lint: &String| {
                     !lint.contains(['=', ':'])
                         && !WARNING_LINTS.iter().any(|start| lint.starts_with(start))
                 };
-                Some(
-                    lints
-                        .filter(may_be_denied)
-                        .map(|lint| format!("allow({lint})"))
-                        .collect(),
-                )
+                let needed = lints.filter(may_be_denied);
+                Some(needed.map(|lint| format!("allow({lint})")).collect())
             }
             "no_mangle" | "export_name" | "link_section" if self.enters(Edition::Rust2024) => {
-                Some(vec![format!(
-                    "unsafe({})",
-                    syntax::spaced(meta.iter().cloned().collect())
-                )])
+                let meta = syntax::spaced(quote!(#(#meta)*));
+                Some(vec![format!("unsafe({meta})")])
             }
-            head => WITHOUT_EFFECT.contains(&head).then(Vec::new),
+            head => WITHOUT_EFFECT.contains(head).then(Vec::new),
         }
     }
 
@@ -141,17 +106,13 @@ impl Settler<'_> {
     ) -> Option<Vec<String>> {
         let parts = syntax::split_commas(list);
         let (predicate, metas) = parts.split_first()?;
-        let as_written = |meta: &[TokenTree]| vec![syntax::spaced(meta.iter().cloned().collect())];
-        let metas: Vec<String> = metas
-            .iter()
-            .flat_map(|meta| {
-                self.settled(meta, must_stay, snippet_names)
-                    .unwrap_or_else(|| as_written(meta))
-            })
-            .collect();
+        let metas = Vec::from_iter(metas.iter().flat_map(|meta| {
+            let settled = self.settled(meta, must_stay, snippet_names);
+            settled.unwrap_or_else(|| vec![syntax::spaced(quote!(#(#meta)*))])
+        }));
         let may_stay_open = metas.iter().all(|meta| {
             let head = meta.split([' ', '(', '=']).next();
-            head.is_some_and(|head| FOR_THE_COMPILER.contains(&head))
+            head.is_some_and(|head| FOR_THE_COMPILER.contains(head))
         });
         let cfg = match may_stay_open {
             true => self.cfg,
@@ -171,13 +132,10 @@ impl Settler<'_> {
 
     /// Whether the compiler alone would read `list` differently from Cargo's build.
     pub fn needs_cargo(&self, list: TokenStream, snippet_names: &[String]) -> bool {
-        syntax::any_token(list, |cursor| {
-            let scripted = self.cfg.own.iter().filter_map(|cfg| cfg.split('=').next());
-            cursor.is("feature")
-                || scripted
-                    .chain(snippet_names.iter().map(String::as_str))
-                    .any(|name| cursor.is(name))
-        })
+        let scripted = self.cfg.own.iter().filter_map(|cfg| cfg.split('=').next());
+        let names = scripted.chain(snippet_names.iter().map(String::as_str));
+        let names = Vec::from_iter(names.chain(["feature"]));
+        syntax::any_token(list, |cursor| names.iter().any(|&name| cursor.is(name)))
     }
 
     /// The name that this crate knows cargo-snippet by, if it depends on it.

@@ -22,19 +22,16 @@ impl Settler<'_> {
     pub(super) fn settle_builtin(&self, cursor: &Cursor, source: &Source) -> Option<Edit> {
         // The call may be written in full, as `::std::include_str!(…)`.
         let call = cursor.after(Optional((Optional("::"), ["std", "core"], "::")))?;
-        let (arguments, name) = (call.macro_arguments()?.stream(), call.word()?);
+        let arguments = call.macro_arguments()?.stream();
+        let name = call.word()?;
         let is_redefined = || source.defines_macro(&name);
         if cursor.follows(["::", "$"]) || cursor.within.matcher {
             return None;
         }
+        let is_moved = !self.is_program && !cursor.within.definition;
         let value = match name.as_str() {
             "cfg" => Ok(self.cfg_value(arguments)?),
-            "line"
-                if arguments.is_empty()
-                    && !self.is_program
-                    && !cursor.within.definition
-                    && !is_redefined() =>
-            {
+            "line" if arguments.is_empty() && is_moved && !is_redefined() => {
                 Ok(format!("{}u32", cursor.token()?.span().start().line))
             }
             "env" | "option_env" | "include" | "include_str" | "include_bytes"
@@ -71,13 +68,9 @@ impl Settler<'_> {
 
     /// The source that a call of the macro `name` stands for.
     fn evaluate(&self, name: &str, arguments: TokenStream, source: &Source) -> Result<String> {
-        let first = syntax::split_commas(arguments)
-            .into_iter()
-            .next()
-            .unwrap_or_default();
-        let argument = self
-            .constant(&first)
-            .with_context(|| format!("cannot evaluate `{name}!`"))?;
+        let first = syntax::split_commas(arguments).into_iter().next();
+        let argument = self.constant(&first.unwrap_or_default());
+        let argument = argument.with_context(|| format!("cannot evaluate `{name}!`"))?;
         let path = source.path.with_file_name("").join(&argument);
         Ok(match name {
             "env" => Literal::string(self.variable(&argument)?).to_string(),
@@ -116,21 +109,15 @@ impl Settler<'_> {
 
     /// The value of a string literal, or of `concat!` and `env!` over such literals.
     fn constant(&self, tokens: &[TokenTree]) -> Result<String> {
+        use TokenTree::{Group, Ident, Punct};
         match tokens {
             [literal @ TokenTree::Literal(_)] => {
                 Ok(syntax::string_value(literal).unwrap_or_else(|| literal.to_string()))
             }
-            [
-                ..,
-                TokenTree::Ident(name),
-                TokenTree::Punct(_),
-                TokenTree::Group(arguments),
-            ] if name == "concat" || name == "env" => {
-                let parts = syntax::split_commas(arguments.stream());
-                let parts: Vec<String> = parts
-                    .iter()
-                    .map(|part| self.constant(part))
-                    .collect::<Result<_>>()?;
+            [.., Ident(name), Punct(_), Group(list)] if name == "concat" || name == "env" => {
+                let parts = syntax::split_commas(list.stream());
+                let parts: Vec<String> =
+                    Result::from_iter(parts.iter().map(|it| self.constant(it)))?;
                 match parts.first() {
                     Some(variable) if name == "env" => Ok(self.variable(variable)?.to_owned()),
                     _ => Ok(parts.concat()),

@@ -1,9 +1,10 @@
 //! Evaluates `cfg` predicates for the judge.
 
 use proc_macro2::{TokenStream, TokenTree};
+use quote::quote;
 use syn::{Attribute, Meta};
 
-use crate::bundle::syntax::pattern::{Any, REPETITION};
+use crate::bundle::syntax::pattern::{Any, REPETITION, Words};
 use crate::bundle::syntax::{self, Cursor};
 use crate::workspace::Profile;
 
@@ -30,15 +31,8 @@ const JUDGE_OPTIONS: &[&str] = &[
 ];
 /// What the debug profile adds.
 const DEBUG_OPTIONS: &[&str] = &["debug_assertions", "overflow_checks", "local"];
-const PROCESSOR_KEYS: &[&str] = &["target_arch", "target_feature", "target_pointer_width"];
-const SYSTEM_KEYS: &[&str] = &[
-    "unix",
-    "windows",
-    "target_os",
-    "target_family",
-    "target_env",
-    "target_vendor",
-];
+const PROCESSOR_KEYS: Words = Words("target_arch target_feature target_pointer_width");
+const SYSTEM_KEYS: Words = Words("unix windows target_os target_family target_env target_vendor");
 
 /// How the user's machine differs from the judge's.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -85,10 +79,7 @@ fn is_for_one_processor(cursor: &Cursor) -> bool {
     cursor.is(("arch", "::"))
         || cursor.is(ASSEMBLY)
         || cursor.is("target_feature")
-        || (cursor.precedes("!")
-            && cursor
-                .word()
-                .is_some_and(|name| name.ends_with("_detected")))
+        || (cursor.precedes("!") && cursor.word().is_some_and(|it| it.ends_with("_detected")))
 }
 
 fn is_for_one_system(cursor: &Cursor) -> bool {
@@ -132,22 +123,17 @@ impl Cfg<'_> {
     }
 
     pub fn evaluate(&self, predicate: &[TokenTree]) -> Condition {
+        use TokenTree::{Group, Ident, Literal, Punct};
         match predicate {
-            [TokenTree::Ident(word)] if word == "true" || word == "false" => {
-                Condition::Known(word == "true")
+            [Ident(word)] if word == "true" || word == "false" => Condition::Known(word == "true"),
+            [Ident(key)] => self.option(&key.to_string(), None),
+            [Ident(key), Punct(_), value @ Literal(_)] => {
+                self.option(&key.to_string(), syntax::string_value(value).as_deref())
             }
-            [TokenTree::Ident(key)] => self.option(&key.to_string(), None),
-            [
-                TokenTree::Ident(key),
-                TokenTree::Punct(_),
-                value @ TokenTree::Literal(_),
-            ] => self.option(&key.to_string(), syntax::string_value(value).as_deref()),
-            [TokenTree::Ident(operator), TokenTree::Group(list)]
-                if operator == "all" || operator == "any" || operator == "not" =>
-            {
-                self.combine(&operator.to_string(), list.stream())
+            [Ident(word), Group(list)] if word == "all" || word == "any" || word == "not" => {
+                self.combine(&word.to_string(), list.stream())
             }
-            _ => Condition::Open(syntax::spaced(predicate.iter().cloned().collect())),
+            _ => Condition::Open(syntax::spaced(quote!(#(#predicate)*))),
         }
     }
 
@@ -173,8 +159,8 @@ impl Cfg<'_> {
 
     fn option(&self, key: &str, value: Option<&str>) -> Condition {
         let option = value.map_or(key.to_owned(), |value| format!("{key}={value:?}"));
-        if (self.open.processor && PROCESSOR_KEYS.contains(&key))
-            || (self.open.system && SYSTEM_KEYS.contains(&key))
+        if (self.open.processor && PROCESSOR_KEYS.contains(key))
+            || (self.open.system && SYSTEM_KEYS.contains(key))
         {
             return Condition::Open(option);
         }
@@ -217,15 +203,9 @@ mod tests {
     use super::*;
 
     fn evaluate(predicate: &str, profile: Profile, open: Differences) -> String {
-        let own = ["feature=\"fastest\"".to_owned()];
-        Cfg {
-            own: &own,
-            profile,
-            open,
-        }
-        .evaluate_list(syntax::lex(predicate).unwrap())
-        .predicate()
-        .to_owned()
+        let own = &["feature=\"fastest\"".to_owned()];
+        let condition = Cfg { own, profile, open }.evaluate_list(syntax::lex(predicate).unwrap());
+        condition.predicate().to_owned()
     }
 
     #[test]
@@ -244,28 +224,16 @@ mod tests {
             ),
             ("all($condition, feature = \"fastest\")", "all($condition)"),
         ] {
-            assert_eq!(
-                evaluate(predicate, Profile::Judge, Differences::NONE),
-                expected,
-                "{predicate}"
-            );
+            let settled = evaluate(predicate, Profile::Judge, Differences::NONE);
+            assert_eq!(settled, expected, "{predicate}");
         }
-        assert_eq!(
-            evaluate(
-                "all(local, debug_assertions)",
-                Profile::Debug,
-                Differences::NONE
-            ),
-            "all()"
-        );
+        let debug = "all(local, debug_assertions)";
+        assert_eq!(evaluate(debug, Profile::Debug, Differences::NONE), "all()");
     }
 
     #[test]
     fn only_what_differs_from_the_judge_stays_open() {
-        let arm = Differences {
-            processor: true,
-            system: false,
-        };
+        let arm = Differences::of_target("aarch64-unknown-linux-gnu");
         let predicate = "all(unix, feature = \"fastest\", not(target_arch = \"x86_64\"))";
         assert_eq!(
             evaluate(predicate, Profile::Judge, arm),

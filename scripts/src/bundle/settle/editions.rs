@@ -9,25 +9,17 @@ use syn::{Expr, ExprIf, Lit, Token};
 
 use super::Settler;
 use crate::bundle::syntax::pattern::Any::{Literal, Name, Token as AnyToken, Word};
-use crate::bundle::syntax::pattern::{METAVARIABLE, OUTER_ATTRIBUTE, Optional, REPETITION};
+use crate::bundle::syntax::pattern::{
+    METAVARIABLE, OUTER_ATTRIBUTE, Optional, Pattern, REPETITION, Words,
+};
 use crate::bundle::syntax::{self, Cursor, Edit, range};
 use crate::workspace::Edition::{self, Rust2018, Rust2021, Rust2024};
 
 /// The standard methods whose results hold on to something until they are dropped.
-const GUARD_METHODS: [&str; 12] = [
-    "borrow",
-    "borrow_mut",
-    "try_borrow",
-    "try_borrow_mut",
-    "lock",
-    "try_lock",
-    "read",
-    "write",
-    "try_read",
-    "try_write",
-    "peek_mut",
-    "drain",
-];
+const GUARD_METHODS: Words = Words(
+    "borrow borrow_mut try_borrow try_borrow_mut lock try_lock read write try_read try_write \
+     peek_mut drain",
+);
 
 impl Settler<'_> {
     /// Whether the bundle is older than `edition`, and the crate is not.
@@ -59,49 +51,38 @@ impl Settler<'_> {
             return Vec::new();
         }
         // The older form infers types less well, so it is kept for where a destructor is likely.
-        if leaves_2024
-            && !file_implements_drop
-            && !syntax::any_token(condition.expr.to_token_stream(), |cursor| {
-                cursor.is(GUARD_METHODS)
-            })
-        {
+        let has_guard =
+            || syntax::any_token(condition.expr.to_token_stream(), |it| it.is(GUARD_METHODS));
+        if leaves_2024 && !file_implements_drop && !has_guard() {
             return Vec::new();
         }
-        let (start, then, end) = (
-            range(&branch.if_token).start,
-            range(&branch.then_branch).start,
-            range(otherwise).end,
-        );
-        let is_bare_jump =
-            |cursor: &Cursor| cursor.is(["break", "continue"]) && !cursor.precedes("'");
-        if leaves_2024 && !syntax::any_token(branch.to_token_stream(), is_bare_jump) {
-            return vec![
-                Edit::insert(start, "{ loop { "),
-                Edit::insert(then, "{ break "),
-                Edit::replace(range(keyword), "} break"),
-                Edit::insert(end, " } }"),
-            ];
-        }
-        let option = "::std::option::Option";
-        if leaves_2024 {
-            return vec![
-                Edit::insert(start, "{ let __then = "),
-                Edit::insert(then, format!("{{ {option}::Some(")),
-                Edit::replace(
-                    range(keyword),
-                    format!(
-                        ") }} else {{ {option}::None }}; match __then {{ {option}::Some(value) => value, _ =>"
-                    ),
-                ),
-                Edit::insert(end, " } }"),
-            ];
-        }
-        let pattern = syntax::one_line(condition.pat.to_token_stream());
+        let is_bare_jump = |it: &Cursor| it.is(["break", "continue"]) && !it.precedes("'");
+        let start = range(&branch.if_token).start;
+        // What goes before the `if`, before its block, and in the place of its `else`.
+        let (opening, before_block, for_else) = if !leaves_2024 {
+            let pattern = syntax::one_line(&condition.pat);
+            let head = start..range(&condition.eq_token).end;
+            (
+                Edit::replace(head, "{ match"),
+                format!("{{ {pattern} => "),
+                "_ =>".to_owned(),
+            )
+        } else if syntax::any_token(branch.to_token_stream(), is_bare_jump) {
+            let option = "::std::option::Option";
+            let for_else = format!(
+                ") }} else {{ {option}::None }}; match __then {{ {option}::Some(value) => value, _ =>"
+            );
+            let opening = Edit::insert(start, "{ let __then = ");
+            (opening, format!("{{ {option}::Some("), for_else)
+        } else {
+            let opening = Edit::insert(start, "{ loop { ");
+            (opening, "{ break ".to_owned(), "} break".to_owned())
+        };
         vec![
-            Edit::replace(start..range(&condition.eq_token).end, "{ match"),
-            Edit::insert(then, format!("{{ {pattern} => ")),
-            Edit::replace(range(keyword), "_ =>"),
-            Edit::insert(end, " } }"),
+            opening,
+            Edit::insert(range(&branch.then_branch).start, before_block),
+            Edit::replace(range(keyword), for_else),
+            Edit::insert(range(otherwise).end, " } }"),
         ]
     }
 }
@@ -110,13 +91,10 @@ fn may_make_temporaries(scrutinee: &Expr) -> bool {
     struct Finder(bool);
     impl Visit<'_> for Finder {
         fn visit_expr(&mut self, expr: &Expr) {
+            use Expr::{Binary, Call, Macro, MethodCall, Struct};
             self.0 |= matches!(
                 expr,
-                Expr::Call(_)
-                    | Expr::MethodCall(_)
-                    | Expr::Macro(_)
-                    | Expr::Struct(_)
-                    | Expr::Binary(_)
+                Call(_) | MethodCall(_) | Macro(_) | Struct(_) | Binary(_)
             );
             syn::visit::visit_expr(self, expr);
         }
@@ -139,39 +117,24 @@ fn message_position(cursor: &Cursor) -> Option<usize> {
 fn from_2021(cursor: &Cursor) -> Option<Edit> {
     let position = message_position(cursor)?;
     let arguments = syntax::split_commas(cursor.macro_arguments()?.stream());
-    let [message] = &arguments
-        .get(position)
-        .filter(|_| arguments.len() == position + 1)?[..]
-    else {
+    let [message] = arguments.get(position..)? else {
         return None;
     };
+    let [message] = &message[..] else { return None };
+    let formatted = format!("\"{{}}\", ::std::format_args!({message})");
     let has_braces = syntax::string_value(message)?.contains(['{', '}']);
-    has_braces.then(|| {
-        Edit::replace(
-            message.span().byte_range(),
-            format!("\"{{}}\", ::std::format_args!({message})"),
-        )
-    })
+    has_braces.then(|| Edit::replace(message.span().byte_range(), formatted))
 }
 
 /// New keywords, and parameters without a name.
 fn to_2018(cursor: &Cursor) -> Option<Edit> {
-    if cursor.is(["async", "await", "try"])
-        || cursor
-            .after("dyn")
-            .is_some_and(|next| !starts_trait_object(cursor, &next))
-    {
+    let is_name = |next: Cursor| !starts_trait_object(cursor, &next);
+    if cursor.is(["async", "await", "try"]) || cursor.after("dyn").is_some_and(is_name) {
         return raw(cursor);
     }
-    let signature = cursor
-        .after(("fn", Word))
-        .filter(|_| !cursor.within.matcher)?;
-    let parameters = signature
-        .outside_angles()
-        .find(|cursor| cursor.is(Delimiter::Parenthesis))?;
-    let named = name_parameters
-        .parse2(parameters.group()?.stream())
-        .ok()??;
+    let signature = (cursor.after(("fn", Word))).filter(|_| !cursor.within.matcher)?;
+    let parameters = (signature.outside_angles()).find(|it| it.is(Delimiter::Parenthesis))?;
+    let named = (name_parameters.parse2(parameters.group()?.stream())).ok()??;
     Some(Edit::replace(parameters.bytes(), format!("({named})")))
 }
 
@@ -214,7 +177,7 @@ fn to_2021(cursor: &Cursor) -> Option<Edit> {
     if cursor.is("into_iter")
         && cursor
             .before((Delimiter::Bracket, "."))
-            .is_some_and(|brackets| is_array(&brackets))
+            .is_some_and(is_array)
     {
         return Some(Edit::replace(cursor.bytes(), "iter"));
     }
@@ -222,7 +185,7 @@ fn to_2021(cursor: &Cursor) -> Option<Edit> {
 }
 
 /// Whether these square brackets are an array, and neither an index nor a macro's arguments.
-fn is_array(brackets: &Cursor) -> bool {
+fn is_array(brackets: Cursor) -> bool {
     let follows_value = brackets.follows([Name, Literal])
         || brackets.follows([Delimiter::Parenthesis, Delimiter::Bracket])
         || brackets.follows(["?", "await"]);
@@ -233,20 +196,13 @@ fn is_array(brackets: &Cursor) -> bool {
 fn format_lone_message(cursor: &Cursor) -> Option<Edit> {
     let position = message_position(cursor)?;
     let arguments = cursor.macro_arguments()?;
-    let mut has_repetition = false;
-    syntax::walk(arguments.stream(), &mut |cursor| {
-        has_repetition |= cursor.is(REPETITION);
-        false
-    });
-    let parsed = Punctuated::<Expr, Token![,]>::parse_terminated
-        .parse2(without_dollars(arguments.stream()))
-        .ok()
-        .filter(|_| !has_repetition)?;
-    let start = match parsed
-        .pairs()
-        .next()
-        .and_then(|first| first.punct().copied())
-    {
+    let tokens = Vec::from_iter(arguments.stream());
+    if (0..tokens.len()).any(|at| REPETITION.end(&tokens, at).is_some()) {
+        return None;
+    }
+    let parser = Punctuated::<Expr, Token![,]>::parse_terminated;
+    let parsed = parser.parse2(without_dollars(arguments.stream())).ok()?;
+    let start = match parsed.pairs().next()?.punct() {
         Some(comma) if position == 1 => range(comma).end,
         _ => arguments.span_open().byte_range().end,
     };
@@ -280,10 +236,8 @@ fn to_2024(cursor: &Cursor) -> Option<Edit> {
 }
 
 fn raw(cursor: &Cursor) -> Option<Edit> {
-    Some(Edit::replace(
-        cursor.bytes(),
-        format!("r#{}", cursor.word()?),
-    ))
+    let word = cursor.word()?;
+    Some(Edit::replace(cursor.bytes(), format!("r#{word}")))
 }
 
 /// Whether this is the `kind` in a matcher's `$name:kind`.

@@ -15,6 +15,7 @@ use std::cell::{OnceCell, RefCell};
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use proc_macro2::TokenStream;
 
 pub use anchors::{anchor, anchored_crate};
 pub use builtins::REFUSAL;
@@ -66,15 +67,8 @@ impl<'a> Source<'a> {
     }
 
     fn defines_macro(&self, name: &str) -> bool {
-        let find = || {
-            syntax::find_all(syntax::tokens_of(self.text), |cursor| {
-                cursor.defined_macro()
-            })
-        };
-        self.macros
-            .get_or_init(find)
-            .iter()
-            .any(|defined| defined == name)
+        let find = || syntax::find_all(syntax::tokens_of(self.text), |it| it.defined_macro());
+        self.macros.get_or_init(find).iter().any(|it| it == name)
     }
 }
 
@@ -87,10 +81,8 @@ impl Settler<'_> {
     pub fn read(&self, path: &Path) -> Result<String> {
         self.watch(path);
         let mut text = files::read_text(path)?;
-        if text
-            .strip_prefix("#!")
-            .is_some_and(|rest| !rest.trim_start().starts_with('['))
-        {
+        let is_shebang = |rest: &str| !rest.trim_start().starts_with('[');
+        if text.strip_prefix("#!").is_some_and(is_shebang) {
             text.drain(..text.find('\n').unwrap_or(text.len()));
         }
         if let Ok(tokens) = syntax::lex(&text) {
@@ -101,23 +93,21 @@ impl Settler<'_> {
 
     /// Settles `text`, which was read from `path` and finds its modules in `folders`.
     pub fn settle(&self, text: &str, path: &Path, folders: &Folders) -> Result<String> {
-        self.settle_tree(
-            &self.settle_tokens(&Source::new(path, text, 0))?,
-            folders.clone(),
-            0,
-        )
+        let text = self.settle_tokens(&Source::new(path, text, 0))?;
+        self.settle_tree(&text, folders.clone(), 0)
     }
 
     /// Settles what a macro's arguments added to its body, both of which are settled already.
-    pub fn settle_expansion(&self, text: &str, path: &Path) -> Result<String> {
-        let source = Source::new(path, text, 0);
-        syntax::rewrite(text, |cursor| {
+    pub fn settle_expansion(&self, tokens: &TokenStream, path: &Path) -> Result<TokenStream> {
+        let text = syntax::spaced(tokens);
+        let source = Source::new(path, &text, 0);
+        syntax::lex(&syntax::rewrite(&text, |cursor| {
             if cursor.within.quoted {
                 return None;
             }
             self.settle_attribute(cursor, &[])
                 .or_else(|| self.settle_builtin(cursor, &source))
-        })
+        })?)
     }
 
     fn settle_tokens(&self, source: &Source) -> Result<String> {

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use syn::{Expr, ExprLit, ItemMod, Lit};
+use quote::ToTokens;
+use syn::{ItemMod, LitStr};
 
 use super::{FILE_DEPTH_LIMIT, Settler, Source};
 use crate::bundle::syntax;
@@ -37,19 +38,15 @@ impl Folders {
 
     /// Those between the braces of `module`.
     pub fn in_module(&self, module: &ItemMod) -> Self {
-        Self::both(
-            self.custom_path(module)
-                .unwrap_or_else(|| self.children.join(syntax::name(&module.ident))),
-        )
+        let by_name = || self.children.join(syntax::name(&module.ident));
+        Self::both(self.custom_path(module).unwrap_or_else(by_name))
     }
 
     /// The file of `module`, and the folders of that file.
     pub fn file_of(&self, module: &ItemMod) -> Result<(PathBuf, Self)> {
         let name = syntax::name(&module.ident);
-        let (plain, in_folder) = (
-            self.children.join(format!("{name}.rs")),
-            self.children.join(&name).join("mod.rs"),
-        );
+        let plain = self.children.join(format!("{name}.rs"));
+        let in_folder = self.children.join(&name).join("mod.rs");
         let (file, owns_its_folder) = match self.custom_path(module) {
             Some(path) => (path, true),
             None if !in_folder.is_file() => (plain, false),
@@ -73,17 +70,10 @@ impl Folders {
     }
 
     fn custom_path(&self, module: &ItemMod) -> Option<PathBuf> {
-        let attribute = module
-            .attrs
-            .iter()
-            .find(|attribute| attribute.path().is_ident("path"))?;
-        match &attribute.meta.require_name_value().ok()?.value {
-            Expr::Lit(ExprLit {
-                lit: Lit::Str(path),
-                ..
-            }) => Some(self.paths.join(path.value())),
-            _ => None,
-        }
+        let attribute = syntax::named(&module.attrs, "path").next()?;
+        let value = &attribute.meta.require_name_value().ok()?.value;
+        let path: LitStr = syn::parse2(value.to_token_stream()).ok()?;
+        Some(self.paths.join(path.value()))
     }
 }
 
@@ -109,10 +99,7 @@ impl Settler<'_> {
             .settle_tokens(&Source::new(&path, &text, 0))
             .with_context(|| path.display().to_string())?;
         let contents = &settled[OPENING.len()..settled.len() - CLOSING.len()];
-        Ok(syntax::one_line(syntax::lex(&self.settle_tree(
-            contents,
-            folders,
-            depth + 1,
-        )?)?))
+        let contents = self.settle_tree(contents, folders, depth + 1)?;
+        Ok(syntax::one_line(syntax::lex(&contents)?))
     }
 }

@@ -3,6 +3,7 @@
 use std::mem;
 
 use anyhow::{Context, Result};
+use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::parse::{ParseStream, Parser};
 use syn::visit::{self, Visit};
@@ -50,20 +51,16 @@ struct Editor<'a, 'crates> {
 
 impl Editor<'_, '_> {
     /// Visits `node` with `descend`, and removes it if one of its own attributes turns it off.
-    fn remove_if_disabled<Node: ToTokens>(&mut self, node: &Node, descend: impl FnOnce(&mut Self)) {
+    fn remove_if_disabled<'n, T: ToTokens>(&mut self, node: &'n T, descend: fn(&mut Self, &'n T)) {
         let seen = self.disabling_attributes;
-        descend(self);
+        descend(self, node);
         let own_attributes = |input: ParseStream| {
             let attributes = input.call(Attribute::parse_outer)?;
-            input
-                .parse::<proc_macro2::TokenStream>()
-                .map(|_| attributes)
+            input.parse::<TokenStream>().map(|_| attributes)
         };
         if self.disabling_attributes > seen
             && let Ok(attributes) = own_attributes.parse2(node.to_token_stream())
-            && attributes
-                .iter()
-                .any(|attribute| self.settler.cfg.disables(attribute))
+            && attributes.iter().any(|it| self.settler.cfg.disables(it))
         {
             self.edits.push(Edit::remove(range(node)));
         }
@@ -72,19 +69,14 @@ impl Editor<'_, '_> {
     fn imports_snippet(&self, item: &Item) -> bool {
         let krate = match item {
             Item::ExternCrate(item) => &item.ident,
-            Item::Use(syn::ItemUse {
-                tree: UseTree::Path(path),
-                ..
-            }) => &path.ident,
-            Item::Use(syn::ItemUse {
-                tree: UseTree::Name(name),
-                ..
-            }) => &name.ident,
+            Item::Use(item) => match &item.tree {
+                UseTree::Path(path) => &path.ident,
+                UseTree::Name(name) => &name.ident,
+                _ => return false,
+            },
             _ => return false,
         };
-        self.settler
-            .snippet_crate()
-            .is_some_and(|name| krate == name)
+        self.settler.snippet_crate().is_some_and(|it| krate == it)
     }
 }
 
@@ -97,7 +89,7 @@ impl<'ast> Visit<'ast> for Editor<'_, '_> {
         if self.imports_snippet(item) {
             self.edits.push(Edit::remove(range(item)));
         }
-        self.remove_if_disabled(item, |editor| visit::visit_item(editor, item));
+        self.remove_if_disabled(item, visit::visit_item);
     }
 
     fn visit_block(&mut self, block: &'ast Block) {
@@ -113,18 +105,12 @@ impl<'ast> Visit<'ast> for Editor<'_, '_> {
     /// The outline follows only the modules among items, so one inside a function is inlined here.
     fn visit_item_mod(&mut self, module: &'ast ItemMod) {
         if let Some(semicolon) = module.semi.filter(|_| self.is_in_block) {
-            let contents = self
-                .settler
-                .module_in_block(module, &self.folders, self.depth)
-                .with_context(|| format!("`mod {}`", module.ident))
-                .unwrap_or_else(|error| refusal(&error) + ";");
-            let paths = module
-                .attrs
-                .iter()
-                .filter(|attribute| attribute.path().is_ident("path"));
-            self.edits
-                .extend(paths.map(|attribute| Edit::remove(range(attribute))));
-            self.edits.push(Edit::replace(
+            let contents = (self.settler).module_in_block(module, &self.folders, self.depth);
+            let contents = contents.with_context(|| format!("`mod {}`", module.ident));
+            let contents = contents.unwrap_or_else(|error| refusal(&error) + ";");
+            let paths = syntax::named(&module.attrs, "path");
+            self.edits.extend(paths.map(|it| Edit::remove(range(it))));
+            (self.edits).push(Edit::replace(
                 range(&semicolon),
                 format!(" {{ {contents} }}"),
             ));
@@ -136,23 +122,23 @@ impl<'ast> Visit<'ast> for Editor<'_, '_> {
     }
 
     fn visit_impl_item(&mut self, item: &'ast ImplItem) {
-        self.remove_if_disabled(item, |editor| visit::visit_impl_item(editor, item));
+        self.remove_if_disabled(item, visit::visit_impl_item);
     }
 
     fn visit_trait_item(&mut self, item: &'ast TraitItem) {
-        self.remove_if_disabled(item, |editor| visit::visit_trait_item(editor, item));
+        self.remove_if_disabled(item, visit::visit_trait_item);
     }
 
     fn visit_foreign_item(&mut self, item: &'ast ForeignItem) {
-        self.remove_if_disabled(item, |editor| visit::visit_foreign_item(editor, item));
+        self.remove_if_disabled(item, visit::visit_foreign_item);
     }
 
     fn visit_stmt(&mut self, statement: &'ast Stmt) {
-        self.remove_if_disabled(statement, |editor| visit::visit_stmt(editor, statement));
+        self.remove_if_disabled(statement, visit::visit_stmt);
     }
 
     fn visit_arm(&mut self, arm: &'ast Arm) {
-        self.remove_if_disabled(arm, |editor| visit::visit_arm(editor, arm));
+        self.remove_if_disabled(arm, visit::visit_arm);
     }
 
     fn visit_expr_if(&mut self, branch: &'ast ExprIf) {

@@ -146,6 +146,11 @@ impl<'a> Cursor<'a> {
         successors(Some(*self), |cursor| cursor.after(Any::Token))
     }
 
+    /// Each place among the siblings, from the first.
+    pub fn siblings(&self) -> impl Iterator<Item = Self> + use<'a> {
+        Self { at: 0, ..*self }.onwards()
+    }
+
     /// Like [`Self::onwards`], without the places between `<` and `>`.
     pub fn outside_angles(&self) -> impl Iterator<Item = Self> + use<'a> {
         let mut open_angles = 0usize;
@@ -268,10 +273,9 @@ impl<'a> Cursor<'a> {
 
     /// Whether one of the attributes before this token holds `word`.
     fn has_attribute(&self, word: &str) -> bool {
-        successors(self.before(OUTER_ATTRIBUTE), |later| {
-            later.before(OUTER_ATTRIBUTE)
-        })
-        .filter_map(|attribute| attribute.after("#")?.group())
-        .any(|attribute| any_token(attribute.stream(), |cursor| cursor.is(word)))
+        let previous = |later: &Self| later.before(OUTER_ATTRIBUTE);
+        successors(previous(self), previous)
+            .filter_map(|attribute| attribute.after("#")?.group())
+            .any(|attribute| any_token(attribute.stream(), |cursor| cursor.is(word)))
     }
 }

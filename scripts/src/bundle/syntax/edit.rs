@@ -1,5 +1,6 @@
 //! Changes to source text that leave every other character on its line.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use anyhow::Result;
@@ -15,10 +16,8 @@ pub struct Edit {
 
 impl Edit {
     pub fn replace(bytes: Range<usize>, text: impl Into<String>) -> Self {
-        Self {
-            bytes,
-            text: text.into(),
-        }
+        let text = text.into();
+        Self { bytes, text }
     }
 
     /// Inserts `text` before the byte `at`.
@@ -34,13 +33,8 @@ impl Edit {
 
 /// Applies `edits`, except those that lie inside another. Newlines that they cover are kept.
 pub fn apply(source: &str, mut edits: Vec<Edit>) -> String {
-    edits.sort_by_key(|edit| {
-        (
-            edit.bytes.start,
-            !edit.bytes.is_empty(),
-            usize::MAX - edit.bytes.end,
-        )
-    });
+    edits.sort_by_key(|Edit { bytes, .. }| (bytes.start, !bytes.is_empty(), Reverse(bytes.end)));
+    let newlines = |text: &str| text.matches('\n').count();
     let mut result = String::with_capacity(source.len());
     let mut done = 0;
     for Edit { bytes, text } in edits {
@@ -49,10 +43,7 @@ pub fn apply(source: &str, mut edits: Vec<Edit>) -> String {
         }
         append(&mut result, &source[done..bytes.start]);
         append(&mut result, &text);
-        let lost = source[bytes.clone()]
-            .matches('\n')
-            .count()
-            .saturating_sub(text.matches('\n').count());
+        let lost = newlines(&source[bytes.clone()]).saturating_sub(newlines(&text));
         if lost > 0 || source[bytes.end..].starts_with('\n') {
             result.truncate(result.trim_end_matches([' ', '\t']).len());
         }

@@ -32,35 +32,25 @@ impl Leaf {
 
 /// The leaves of `tree`, in order.
 pub fn leaves(tree: &UseTree) -> Vec<Leaf> {
-    let mut leaves = Vec::new();
-    collect(tree, &[], &mut leaves);
-    leaves
+    leaves_after(tree, &[])
 }
 
-fn collect(tree: &UseTree, prefix: &[String], leaves: &mut Vec<Leaf>) {
+fn leaves_after(tree: &UseTree, prefix: &[String]) -> Vec<Leaf> {
     let extended = |ident: &syn::Ident| [prefix, &[name(ident)]].concat();
-    match tree {
-        UseTree::Path(step) => collect(&step.tree, &extended(&step.ident), leaves),
+    let (name, path) = match tree {
+        UseTree::Path(step) => return leaves_after(&step.tree, &extended(&step.ident)),
+        UseTree::Group(group) => {
+            let trees = group.items.iter();
+            return trees.flat_map(|tree| leaves_after(tree, prefix)).collect();
+        }
         UseTree::Name(last) => {
             let path = extended(&last.ident);
-            leaves.push(Leaf {
-                name: natural_name(&path).to_owned(),
-                path,
-            });
+            (natural_name(&path).to_owned(), path)
         }
-        UseTree::Rename(last) => leaves.push(Leaf {
-            path: extended(&last.ident),
-            name: name(&last.rename),
-        }),
-        UseTree::Glob(_) => leaves.push(Leaf {
-            path: prefix.to_vec(),
-            name: "*".to_owned(),
-        }),
-        UseTree::Group(group) => group
-            .items
-            .iter()
-            .for_each(|tree| collect(tree, prefix, leaves)),
-    }
+        UseTree::Rename(last) => (name(&last.rename), extended(&last.ident)),
+        UseTree::Glob(_) => ("*".to_owned(), prefix.to_vec()),
+    };
+    vec![Leaf { path, name }]
 }
 
 /// The name that `path` binds if it is not renamed.
@@ -72,18 +62,12 @@ fn natural_name(path: &[String]) -> &str {
 
 /// The source of one leaf, in two parts: what its neighbours may share, and what is its own.
 pub fn split(path: &[String], name: &str) -> (String, String) {
-    let joined = |prefix: &[String]| {
-        prefix
-            .iter()
-            .map(|segment| escaped(segment) + "::")
-            .collect::<String>()
-    };
+    let joined = |prefix: &[String]| String::from_iter(prefix.iter().map(|it| escaped(it) + "::"));
     match path.split_last() {
         Some((last, prefix)) if name == natural_name(path) => (joined(prefix), escaped(last)),
-        Some((last, prefix)) if name != "*" => (
-            joined(prefix),
-            format!("{} as {}", escaped(last), escaped(name)),
-        ),
+        Some((last, prefix)) if name != "*" => {
+            (joined(prefix), escaped(last) + " as " + &escaped(name))
+        }
         _ => (joined(path), "*".to_owned()),
     }
 }
@@ -95,9 +79,8 @@ pub fn without(text: &str, unwanted: impl Fn(&Leaf) -> bool) -> String {
         if let Some(import) = cursor.import()
             && prune(&import.tree, &[], &unwanted, &mut edits)
         {
-            let start = cursor
-                .before((Repeated(OUTER_ATTRIBUTE), Optional(VISIBILITY)))
-                .unwrap_or(*cursor);
+            let head = (Repeated(OUTER_ATTRIBUTE), Optional(VISIBILITY));
+            let start = cursor.before(head).unwrap_or(*cursor);
             edits.push(Edit::remove(start.bytes().start..range(&import).end));
         }
         true
@@ -113,25 +96,17 @@ fn prune(
     edits: &mut Vec<Edit>,
 ) -> bool {
     match tree {
-        UseTree::Path(step) => prune(
-            &step.tree,
-            &[prefix, &[name(&step.ident)]].concat(),
-            unwanted,
-            edits,
-        ),
+        UseTree::Path(step) => {
+            let prefix = [prefix, &[name(&step.ident)]].concat();
+            prune(&step.tree, &prefix, unwanted, edits)
+        }
         UseTree::Group(group) => {
-            let idle: Vec<_> = group
-                .items
-                .pairs()
-                .filter(|pair| prune(pair.value(), prefix, unwanted, edits))
-                .collect();
+            let pairs = group.items.pairs();
+            let idle =
+                Vec::from_iter(pairs.filter(|it| prune(it.value(), prefix, unwanted, edits)));
             edits.extend(idle.iter().map(|pair| Edit::remove(range(pair))));
             !idle.is_empty() && idle.len() == group.items.len()
         }
-        leaf => {
-            let mut leaves = Vec::new();
-            collect(leaf, prefix, &mut leaves);
-            leaves.iter().all(unwanted)
-        }
+        leaf => leaves_after(leaf, prefix).iter().all(unwanted),
     }
 }

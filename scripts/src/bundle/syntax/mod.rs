@@ -8,10 +8,12 @@ pub mod imports;
 pub mod pattern;
 mod spacing;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use anyhow::{Result, anyhow, ensure};
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
+use syn::Attribute;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 
@@ -36,10 +38,8 @@ pub type Path = Vec<String>;
 /// Splits `text` into tokens.
 pub fn lex(text: &str) -> Result<TokenStream> {
     text.parse().map_err(|error: proc_macro2::LexError| {
-        anyhow!(
-            "line {}: a bracket, quote or comment is not closed; correct it",
-            error.span().start().line
-        )
+        let line = error.span().start().line;
+        anyhow!("line {line}: a bracket, quote or comment is not closed; correct it")
     })
 }
 
@@ -100,10 +100,7 @@ pub fn name(ident: &Ident) -> String {
 }
 
 pub fn segments(path: &syn::Path) -> Path {
-    path.segments
-        .iter()
-        .map(|segment| name(&segment.ident))
-        .collect()
+    path.segments.iter().map(|it| name(&it.ident)).collect()
 }
 
 /// `name` as source: with `r#` if some edition reserves it.
@@ -175,11 +172,22 @@ pub fn has_metavariable(tokens: TokenStream) -> bool {
     any_token(tokens, |cursor| cursor.is("$"))
 }
 
-/// The names of the macros that `tokens` call, at any depth.
-pub fn called_macros(tokens: TokenStream) -> Vec<String> {
-    find_all(tokens, |cursor| {
-        cursor.macro_arguments().and_then(|_| cursor.word())
-    })
+/// Adds to `names` the macros that lead to one of them. `calls` has each with those that it calls.
+pub fn add_callers(names: &mut BTreeSet<String>, calls: &[(String, Vec<String>)]) {
+    while let Some((caller, _)) = calls.iter().find(|(caller, called)| {
+        !names.contains(caller) && called.iter().any(|name| names.contains(name))
+    }) {
+        names.insert(caller.clone());
+    }
+}
+
+/// Those of `attributes` that are called `name`.
+pub fn named<'a>(attributes: &'a [Attribute], name: &str) -> impl Iterator<Item = &'a Attribute> {
+    attributes.iter().filter(move |it| it.path().is_ident(name))
+}
+
+pub fn has_attribute(attributes: &[Attribute], name: &str) -> bool {
+    named(attributes, name).next().is_some()
 }
 
 /// The tokens of `text`; none if it does not lex, which the compiler will report.
@@ -189,11 +197,6 @@ pub fn tokens_of(text: &str) -> TokenStream {
 
 /// The value of `token`, if it is a string literal.
 pub fn string_value(token: &TokenTree) -> Option<String> {
-    match token {
-        TokenTree::Literal(literal) => match syn::Lit::new(literal.clone()) {
-            syn::Lit::Str(string) => Some(string.value()),
-            _ => None,
-        },
-        _ => None,
-    }
+    let literal: syn::LitStr = syn::parse2(token.clone().into()).ok()?;
+    Some(literal.value())
 }

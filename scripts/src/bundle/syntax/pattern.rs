@@ -55,6 +55,26 @@ pub enum Any {
     Group,
 }
 
+/// Any one of the words in a text, which has spaces between them.
+#[derive(Debug, Clone, Copy)]
+pub struct Words(pub &'static str);
+
+impl Words {
+    pub fn iter(self) -> impl Iterator<Item = &'static str> {
+        self.0.split(' ')
+    }
+
+    pub fn contains(self, word: &str) -> bool {
+        self.iter().any(|listed| listed == word)
+    }
+}
+
+impl Pattern for Words {
+    fn end(self, tokens: &[TokenTree], start: usize) -> Option<usize> {
+        self.iter().find_map(|word| word.end(tokens, start))
+    }
+}
+
 /// A pattern, or else nothing.
 #[derive(Debug, Clone, Copy)]
 pub struct Optional<P>(pub P);
@@ -110,23 +130,13 @@ impl Pattern for &str {
     }
 }
 
-impl<P: Pattern> Pattern for &[P] {
+impl<P: Pattern, const N: usize> Pattern for [P; N] {
     fn end(self, tokens: &[TokenTree], start: usize) -> Option<usize> {
         self.iter().find_map(|choice| choice.end(tokens, start))
     }
 
     fn start(self, tokens: &[TokenTree], end: usize) -> Option<usize> {
         self.iter().find_map(|choice| choice.start(tokens, end))
-    }
-}
-
-impl<P: Pattern, const N: usize> Pattern for [P; N] {
-    fn end(self, tokens: &[TokenTree], start: usize) -> Option<usize> {
-        self.as_slice().end(tokens, start)
-    }
-
-    fn start(self, tokens: &[TokenTree], end: usize) -> Option<usize> {
-        self.as_slice().start(tokens, end)
     }
 }
 

@@ -1,61 +1,48 @@
 //! Turns tokens back into text that lexes to the same tokens.
 
 use proc_macro2::{Delimiter, Literal, Spacing, Span, TokenStream, TokenTree};
+use quote::ToTokens;
 use syn::Lit;
 
 use super::OPERATORS;
 
 /// The tokens with only the spaces that they cannot do without.
-pub fn packed(tokens: TokenStream) -> String {
-    Printer::default().finish(tokens)
+pub fn packed(tokens: impl ToTokens) -> String {
+    Printer::run(tokens, Layout::Packed).text
 }
 
 /// The tokens with one space wherever their source had any: `stringify!` can tell.
-pub fn spaced(tokens: TokenStream) -> String {
-    Printer {
-        keeps_gaps: true,
-        ..Printer::default()
-    }
-    .finish(tokens)
+pub fn spaced(tokens: impl ToTokens) -> String {
+    Printer::run(tokens, Layout::Spaced).text
 }
 
 /// Like [`spaced`], with the newlines in strings escaped too.
-pub fn one_line(tokens: TokenStream) -> String {
-    Printer {
-        keeps_gaps: true,
-        escapes_newlines: true,
-        ..Printer::default()
-    }
-    .finish(tokens)
+pub fn one_line(tokens: impl ToTokens) -> String {
+    Printer::run(tokens, Layout::OneLine).text
 }
 
 /// Like [`spaced`], with the lines and the indentation of the source too.
-pub fn in_lines(tokens: TokenStream) -> String {
-    Printer {
-        keeps_gaps: true,
-        shift: Some(0),
-        ..Printer::default()
-    }
-    .finish(tokens)
+pub fn in_lines(tokens: impl ToTokens) -> String {
+    Printer::run(tokens, Layout::Lines(0)).text
 }
 
 /// Like [`in_lines`], moved to suit a first line with `indent`. Lines inside a string stay put.
-pub fn indented(tokens: TokenStream, indent: usize) -> String {
-    let mut measure = Printer {
-        keeps_gaps: true,
-        shift: Some(0),
-        ..Printer::default()
-    };
-    measure.print(tokens.clone());
+pub fn indented(tokens: &TokenStream, indent: usize) -> String {
     // The outermost line either closes the first line's bracket, or stands one step inside it.
-    let (column, is_inside) = measure.outermost_line.unwrap_or_default();
-    let shift = Some((indent + if is_inside { 4 } else { 0 }) as isize - column as isize);
-    Printer {
-        keeps_gaps: true,
-        shift,
-        ..Printer::default()
-    }
-    .finish(tokens)
+    let lines = Printer::run(tokens, Layout::Lines(0)).later_lines;
+    let (column, is_inside) = lines.into_iter().min().unwrap_or_default();
+    let shift = (indent + if is_inside { 4 } else { 0 }) as isize - column as isize;
+    Printer::run(tokens, Layout::Lines(shift)).text
+}
+
+#[derive(Default, Clone, Copy, PartialEq)]
+enum Layout {
+    #[default]
+    Packed,
+    Spaced,
+    OneLine,
+    /// The lines are kept, and move this far to the right.
+    Lines(isize),
 }
 
 /// How the text so far ends.
@@ -72,22 +59,23 @@ enum Ending {
 
 #[derive(Default)]
 struct Printer {
-    keeps_gaps: bool,
-    escapes_newlines: bool,
-    /// If lines are kept, how far to the right they move.
-    shift: Option<isize>,
+    layout: Layout,
     text: String,
     ending: Ending,
     source_end: usize,
     source_line: usize,
-    /// The least indentation of a later line, and whether that line closes no bracket.
-    outermost_line: Option<(usize, bool)>,
+    /// The indentation of each line after the first, and whether that line closes no bracket.
+    later_lines: Vec<(usize, bool)>,
 }
 
 impl Printer {
-    fn finish(mut self, tokens: TokenStream) -> String {
-        self.print(tokens);
-        self.text
+    fn run(tokens: impl ToTokens, layout: Layout) -> Self {
+        let mut printer = Self {
+            layout,
+            ..Self::default()
+        };
+        printer.print(tokens.into_token_stream());
+        printer
     }
 
     fn print(&mut self, tokens: TokenStream) {
@@ -96,17 +84,16 @@ impl Printer {
                 TokenTree::Ident(word) => self.push(&word.to_string(), word.span(), Ending::Word),
                 TokenTree::Literal(literal) => {
                     let mut text = literal.to_string();
-                    if self.escapes_newlines && text.contains('\n') {
+                    if self.layout == Layout::OneLine && text.contains('\n') {
                         text = without_raw_form(&literal).to_string();
                     }
                     self.push(&text, literal.span(), Ending::Literal);
                 }
                 TokenTree::Punct(punct) => {
                     let sign = punct.as_char();
-                    let ending = if punct.spacing() == Spacing::Joint {
-                        Ending::Unfinished(sign)
-                    } else {
-                        Ending::Sign(sign)
+                    let ending = match punct.spacing() {
+                        Spacing::Joint => Ending::Unfinished(sign),
+                        Spacing::Alone => Ending::Sign(sign),
                     };
                     self.push(sign.encode_utf8(&mut [0; 4]), punct.span(), ending);
                 }
@@ -127,24 +114,22 @@ impl Printer {
 
     fn push(&mut self, text: &str, span: Span, ending: Ending) {
         let mut had_gap = false;
-        if self.keeps_gaps {
+        if self.layout != Layout::Packed {
             let bytes = span.byte_range();
             had_gap =
                 bytes.start != self.source_end && !matches!(self.ending, Ending::Unfinished(_));
             self.source_end = bytes.end;
         }
-        if let Some(shift) = self.shift
+        if let Layout::Lines(shift) = self.layout
             && std::mem::replace(&mut self.source_line, span.end().line) < span.start().line
             && had_gap
             && !self.text.is_empty()
         {
-            let line = (span.start().column, !matches!(text, ")" | "]" | "}"));
-            self.outermost_line = Some(
-                self.outermost_line
-                    .map_or(line, |outermost| outermost.min(line)),
-            );
+            let column = span.start().column;
+            self.later_lines
+                .push((column, !matches!(text, ")" | "]" | "}")));
             self.text.push('\n');
-            self.text += &" ".repeat(span.start().column.saturating_add_signed(shift));
+            self.text += &" ".repeat(column.saturating_add_signed(shift));
         } else if !self.text.is_empty() && (had_gap || self.would_fuse(ending)) {
             self.text.push(' ');
         }
@@ -158,9 +143,7 @@ impl Printer {
         const OTHER_PAIRS: [&str; 4] = [".=", "//", "/*", "##"];
         match (self.ending, next) {
             (Word | Literal, Word | Literal | Sign('#') | Unfinished('#' | '\'')) => true,
-            (Literal, Sign('.')) => self
-                .text
-                .ends_with(|last: char| last.is_ascii_digit() || last == '.'),
+            (Literal, Sign('.')) => self.text.ends_with(|it| matches!(it, '0'..='9' | '.')),
             (Literal, Unfinished('.')) => self.text.ends_with('.'),
             (Sign('#'), Literal) => true,
             (Sign(first), Sign(second) | Unfinished(second)) => {

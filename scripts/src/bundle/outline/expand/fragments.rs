@@ -2,7 +2,7 @@
 
 use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use syn::parse::{ParseStream, Parser};
-use syn::{Attribute, Token};
+use syn::{Attribute, Expr, Token};
 
 use super::rules::{first_token, split_token};
 use crate::bundle::syntax::pattern::{Any, Optional, Pattern};
@@ -23,18 +23,17 @@ const PATTERN_STARTS: &[&str] = &["&", "&&", "-", "..", "...", "<", "<<", "::"];
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Fragment {
     Block,
-    /// Since 2024 it may start with `const` or `_`.
-    Expr {
-        is_2024: bool,
-    },
+    Expr,
+    /// Since 2024 an expression may start with `const` or `_`.
+    Expr2024,
     Ident,
     Item,
     Lifetime,
     Literal,
     Meta,
-    Pat {
-        has_alternatives: bool,
-    },
+    Pat,
+    /// A pattern without alternatives.
+    PatParam,
     Path,
     Stmt,
     Tt,
@@ -47,21 +46,15 @@ impl Fragment {
     pub fn named(name: &str, edition: Edition) -> Option<Self> {
         Some(match name {
             "block" => Self::Block,
-            "expr" => Self::Expr {
-                is_2024: edition >= Rust2024,
-            },
-            "expr_2021" => Self::Expr { is_2024: false },
+            "expr" if edition >= Rust2024 => Self::Expr2024,
+            "expr" | "expr_2021" => Self::Expr,
             "ident" => Self::Ident,
             "item" => Self::Item,
             "lifetime" => Self::Lifetime,
             "literal" => Self::Literal,
             "meta" => Self::Meta,
-            "pat" => Self::Pat {
-                has_alternatives: edition >= Rust2021,
-            },
-            "pat_param" => Self::Pat {
-                has_alternatives: false,
-            },
+            "pat" if edition >= Rust2021 => Self::Pat,
+            "pat" | "pat_param" => Self::PatParam,
             "path" => Self::Path,
             "stmt" => Self::Stmt,
             "tt" => Self::Tt,
@@ -94,34 +87,34 @@ impl Fragment {
             Self::Meta | Self::Path => is_word || spelling == "::",
             Self::Ty => is_name || is_list || is_lifetime || TYPE_STARTS.contains(&spelling),
             Self::Vis => is_word || spelling == "," || Self::Ty.may_start_with(token, spelling),
-            Self::Expr { is_2024 } => {
+            Self::Expr | Self::Expr2024 => {
                 is_name
                     || is_literal
                     || is_lifetime
                     || delimiter.is_some()
                     || EXPRESSION_STARTS.contains(&spelling)
-                    || (is_2024 && matches!(spelling, "const" | "_"))
+                    || (self == Self::Expr2024 && matches!(spelling, "const" | "_"))
             }
-            Self::Pat { has_alternatives } => {
+            Self::Pat | Self::PatParam => {
                 is_word
                     || is_literal
                     || is_list
                     || PATTERN_STARTS.contains(&spelling)
-                    || (has_alternatives && spelling == "|")
+                    || (self == Self::Pat && spelling == "|")
             }
         }
     }
 
     fn may_start_with_sealed(self, group: &Group) -> bool {
-        use Fragment::{Block, Expr, Item, Literal, Meta, Pat, Path, Stmt, Tt, Ty, Vis};
+        use Fragment::*;
         match (self, Self::of_sealed(group)) {
-            (Literal, Some(Expr { .. })) => is_literal(group.stream()),
+            (Literal, Some(Expr)) => is_literal(group.stream()),
             (Item | Stmt | Tt | Vis, _)
-            | (Block, Some(Block | Expr { .. } | Literal | Stmt))
-            | (Expr { .. }, Some(Block | Expr { .. } | Literal | Path))
+            | (Block, Some(Block | Expr | Literal | Stmt))
+            | (Expr | Expr2024, Some(Block | Expr | Literal | Path))
             | (Literal, Some(Literal))
-            | (Meta | Path, Some(Expr { .. } | Literal | Meta | Pat { .. } | Path | Stmt | Ty))
-            | (Pat { .. }, Some(Expr { .. } | Literal | Meta | Pat { .. } | Path | Ty))
+            | (Meta | Path, Some(Expr | Literal | Meta | PatParam | Path | Stmt | Ty))
+            | (Pat | PatParam, Some(Expr | Literal | Meta | PatParam | Path | Ty))
             | (Ty, Some(Path | Ty)) => true,
             _ => false,
         }
@@ -147,35 +140,23 @@ impl Fragment {
         let end = (0..tokens.len()).find_map(|at| ";".end(tokens, at));
         let tokens = &tokens[..end.unwrap_or(tokens.len())];
         *steps_left = steps_left.checked_sub(tokens.len())?;
-        let parse = |input: ParseStream| {
-            self.parse(input)
-                .and_then(|()| input.parse::<TokenStream>())
-        };
+        let parse = |input: ParseStream| self.parse(input).and(input.parse::<TokenStream>());
         let rest = Vec::from_iter(parse.parse2(tokens.iter().cloned().collect()).ok()?);
         let length = tokens.len().checked_sub(rest.len())?;
         // syn sees through a sealed fragment, and may have stopped inside one.
-        let is_same = |(left, right): (&TokenTree, &TokenTree)| {
-            left.span().byte_range() == right.span().byte_range()
-        };
-        rest.first()
-            .zip(tokens.get(length))
-            .is_none_or(is_same)
-            .then_some(length)
+        let bytes = |token: Option<&TokenTree>| token.map(|it| it.span().byte_range());
+        (bytes(rest.first()) == bytes(tokens.get(length))).then_some(length)
     }
 
     fn parse(self, input: ParseStream) -> syn::Result<()> {
         match self {
             Self::Block => input.parse::<syn::Block>().map(drop),
-            Self::Expr { .. } => input.parse::<syn::Expr>().map(drop),
+            Self::Expr | Self::Expr2024 => input.parse::<Expr>().map(drop),
             Self::Item => input.parse::<syn::Item>().map(drop),
             Self::Literal => input.parse::<syn::Lit>().map(drop),
             Self::Meta => input.parse::<syn::Meta>().map(drop),
-            Self::Pat {
-                has_alternatives: true,
-            } => syn::Pat::parse_multi_with_leading_vert(input).map(drop),
-            Self::Pat {
-                has_alternatives: false,
-            } => syn::Pat::parse_single(input).map(drop),
+            Self::Pat => syn::Pat::parse_multi_with_leading_vert(input).map(drop),
+            Self::PatParam => syn::Pat::parse_single(input).map(drop),
             Self::Path => parse_path(input),
             Self::Stmt => parse_statement(input),
             Self::Ty => parse_type(input),
@@ -195,12 +176,10 @@ impl Fragment {
             _ => tokens.iter().cloned().collect(),
         };
         // An expression keeps its precedence, also when it is written out.
-        if matches!(self, Self::Expr { .. })
+        let is_one_operand = |expression| matches!(expression, Expr::Macro(_) | Expr::Path(_));
+        if matches!(self, Self::Expr | Self::Expr2024)
             && tokens.len() > 1
-            && !matches!(
-                syn::parse2(contents.clone()),
-                Ok(syn::Expr::Macro(_) | syn::Expr::Path(_))
-            )
+            && !syn::parse2(contents.clone()).is_ok_and(is_one_operand)
         {
             contents = TokenTree::from(Group::new(Delimiter::Parenthesis, contents)).into();
         }
@@ -209,11 +188,12 @@ impl Fragment {
         vec![group.into()]
     }
 
-    /// The kind that `group` was [`sealed`](Self::sealed) as.
+    /// The kind that `group` was [`sealed`](Self::sealed) as, in its oldest form.
     fn of_sealed(group: &Group) -> Option<Self> {
-        let written =
-            (group.delimiter() == Delimiter::None).then(|| group.span().source_text())??;
-        Self::named(&written, Rust2021)
+        if group.delimiter() != Delimiter::None {
+            return None;
+        }
+        Self::named(&group.span().source_text()?, Edition::Rust2018)
     }
 }
 
@@ -260,21 +240,18 @@ fn parse_statement(input: ParseStream) -> syn::Result<()> {
     }
     Attribute::parse_outer(input)?;
     if input.parse::<Option<Token![let]>>()?.is_none() {
-        let is_call_in_braces = input
-            .fork()
-            .parse::<syn::Macro>()
-            .is_ok_and(|call| matches!(call.delimiter, syn::MacroDelimiter::Brace(_)));
-        if is_call_in_braces {
+        let has_braces = |call: syn::Macro| matches!(call.delimiter, syn::MacroDelimiter::Brace(_));
+        if input.fork().parse().is_ok_and(has_braces) {
             return input.parse::<syn::Macro>().map(drop);
         }
-        return syn::Expr::parse_with_earlier_boundary_rule(input).map(drop);
+        return Expr::parse_with_earlier_boundary_rule(input).map(drop);
     }
     syn::Pat::parse_single(input)?;
     if input.parse::<Option<Token![:]>>()?.is_some() {
         input.parse::<syn::Type>()?;
     }
     if !input.peek(Token![=>]) && input.parse::<Option<Token![=]>>()?.is_some() {
-        input.parse::<syn::Expr>()?;
+        input.parse::<Expr>()?;
         if input.parse::<Option<Token![else]>>()?.is_some() {
             input.parse::<syn::Block>()?;
         }

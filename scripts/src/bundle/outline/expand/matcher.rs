@@ -1,13 +1,13 @@
-//! Matches a call against one rule as rustc does: every way through the rule advances together, a
-//! token at a time, and a fragment is parsed only where it is the one way on.
+//! Matches a call against one rule. As in rustc, every way through the rule is followed, and a
+//! fragment that has begun must parse.
 
 use std::collections::HashMap;
 use std::iter::successors;
 
-use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 use super::fragments::Fragment;
-use super::rules::{Piece, split_token, text, variables};
+use super::rules::{Piece, Repetition, split_token, text, variables};
 use crate::workspace::Edition;
 
 /// The most steps that matching one call may take. Past it, the call is left unexpanded.
@@ -20,50 +20,24 @@ pub enum Binding {
     Many(Vec<Binding>),
 }
 
+type Bindings = HashMap<String, Binding>;
+
 /// rustc would stop with an error here. It does build the library, so it must read the call in
 /// some other way, and no later rule can be trusted either.
 pub struct Unsure;
 
-/// An instruction of a compiled rule. `depth` counts the repetitions around it.
-enum Step<'a> {
-    Token(String),
-    Open(Delimiter),
-    Close,
-    Fragment {
-        name: &'a str,
-        depth: usize,
-        kind: Fragment,
-        written: &'a Ident,
-    },
-    /// Starts an empty list for a variable of the repetition that follows.
-    List {
-        name: &'a str,
-        depth: usize,
-    },
-    /// Goes on both here and at that step.
-    Fork(usize),
-    Jump(usize),
-}
-
 /// One way through a rule.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Thread {
-    step: usize,
+    /// How many tokens it has taken, of those in the innermost bracket.
+    taken: usize,
     last_capture: Option<usize>,
 }
 
-impl Thread {
-    fn advanced(self) -> Self {
-        Self {
-            step: self.step + 1,
-            ..self
-        }
-    }
-}
-
 /// What some thread bound, and its capture before that.
-struct Capture<'a> {
-    name: &'a str,
+struct Capture {
+    name: String,
+    /// How many repetitions are around it.
     depth: usize,
     binding: Binding,
     previous: Option<usize>,
@@ -73,206 +47,128 @@ struct Capture<'a> {
 pub struct Matcher {
     edition: Edition,
     steps_left: usize,
+    /// How many repetitions are around the piece that is being matched.
+    depth: usize,
+    captures: Vec<Capture>,
 }
+
+type Threads = Result<Vec<Thread>, Unsure>;
 
 impl Matcher {
     pub fn new(edition: Edition) -> Self {
         Self {
             edition,
             steps_left: STEP_LIMIT,
+            depth: 0,
+            captures: Vec::new(),
         }
     }
 
     /// The variables of `rule`, if it matches `arguments`.
-    pub fn bind<'a>(
+    pub fn bind(
         &mut self,
-        rule: &'a [Piece],
+        rule: &[Piece],
         arguments: TokenStream,
-    ) -> Result<Option<HashMap<&'a str, Binding>>, Unsure> {
-        let mut steps = Vec::new();
-        self.compile(rule, 0, &mut steps).ok_or(Unsure)?;
-        steps.push(Step::Close);
-        let mut run = Run {
-            steps: &steps,
-            captures: Vec::new(),
-            steps_left: &mut self.steps_left,
-        };
-        match run.through(
-            arguments,
-            vec![Thread {
-                step: 0,
-                last_capture: None,
-            }],
-        )?[..]
-        {
+    ) -> Result<Option<Bindings>, Unsure> {
+        match self.all_of(rule, arguments, Thread::default())?[..] {
             [] => Ok(None),
-            [thread] => run.bindings(thread).map(Some).ok_or(Unsure),
+            [thread] => self.bindings(thread).map(Some).ok_or(Unsure),
             _ => Err(Unsure),
         }
     }
 
-    fn compile<'a>(
-        &self,
-        pieces: &'a [Piece],
-        depth: usize,
-        steps: &mut Vec<Step<'a>>,
-    ) -> Option<()> {
-        for piece in pieces {
-            match piece {
-                Piece::Token(token) => steps.push(Step::Token(text(token))),
-                // A fragment that another macro put in the rule is opaque.
-                Piece::Group(Delimiter::None, _) => return None,
-                Piece::Group(delimiter, body) => {
-                    steps.push(Step::Open(*delimiter));
-                    self.compile(body, depth, steps)?;
-                    steps.push(Step::Close);
-                }
-                Piece::Variable { name, kind } => {
-                    let written = kind.as_ref()?;
-                    let kind = Fragment::named(&written.to_string(), self.edition)?;
-                    steps.push(Step::Fragment {
-                        name,
-                        depth,
-                        kind,
-                        written,
-                    });
-                }
-                Piece::Repetition {
-                    body,
-                    separator,
-                    operator,
-                } => {
-                    steps.extend(
-                        variables(body)
-                            .into_iter()
-                            .map(|name| Step::List { name, depth }),
-                    );
-                    let entry = steps.len();
-                    steps.push(Step::Jump(entry + 1));
-                    self.compile(body, depth + 1, steps)?;
-                    if *operator != '?' {
-                        let separator =
-                            (!separator.is_empty()).then(|| Step::Token(text(separator)));
-                        steps.push(Step::Fork(
-                            steps.len() + 2 + usize::from(separator.is_some()),
-                        ));
-                        steps.extend(separator);
-                        steps.push(Step::Jump(entry + 1));
-                    }
-                    if *operator != '+' {
-                        steps[entry] = Step::Fork(steps.len());
-                    }
-                }
-            }
-        }
-        Some(())
-    }
-}
-
-/// The matching of one compiled rule.
-struct Run<'r, 'a> {
-    steps: &'r [Step<'a>],
-    captures: Vec<Capture<'a>>,
-    steps_left: &'r mut usize,
-}
-
-impl<'a> Run<'_, 'a> {
-    /// Takes `threads` through the contents of a bracket, and returns those that close it.
-    fn through(
-        &mut self,
-        contents: TokenStream,
-        mut threads: Vec<Thread>,
-    ) -> Result<Vec<Thread>, Unsure> {
-        let steps = self.steps;
+    /// The ways on from `thread` in which `pieces` match all the `contents` of a bracket.
+    fn all_of(&mut self, pieces: &[Piece], contents: TokenStream, thread: Thread) -> Threads {
         let tokens = Vec::from_iter(contents);
-        let mut rest = tokens.as_slice();
-        while !rest.is_empty() && !threads.is_empty() {
-            let (token, after) = split_token(rest);
-            let spelling = text(token);
-            threads = self.waiting(threads)?;
-            threads.retain(|thread| match (&steps[thread.step], token) {
-                (Step::Token(expected), _) => *expected == spelling,
-                (Step::Open(delimiter), [TokenTree::Group(group)]) => {
-                    group.delimiter() == *delimiter
-                }
-                (Step::Fragment { kind, .. }, _) => kind.may_start_with(token, &spelling),
-                _ => false,
-            });
-            let fragment = threads.iter().find_map(|thread| match steps[thread.step] {
-                Step::Fragment {
-                    name,
-                    depth,
-                    kind,
-                    written,
-                } => Some((name, depth, kind, written)),
-                _ => None,
-            });
-            threads = threads.into_iter().map(Thread::advanced).collect();
-            if let Some((name, depth, kind, written)) = fragment {
-                let [thread] = &mut threads[..] else {
-                    return Err(Unsure);
-                };
-                let matched;
-                (matched, rest) = rest.split_at(kind.length(rest, self.steps_left).ok_or(Unsure)?);
-                self.capture(
-                    thread,
-                    name,
-                    depth,
-                    Binding::One(kind.sealed(matched, written)),
-                );
-                continue;
-            }
-            if let [TokenTree::Group(group)] = token {
-                threads = self.through(group.stream(), threads)?;
-            }
-            rest = after;
-        }
-        let closing = self
-            .waiting(threads)?
-            .into_iter()
-            .filter(|thread| matches!(steps[thread.step], Step::Close));
-        Ok(closing.map(Thread::advanced).collect())
+        let mut threads = self.row(pieces, &tokens, vec![Thread { taken: 0, ..thread }])?;
+        threads.retain(|thread| thread.taken == tokens.len());
+        Ok(threads)
     }
 
-    /// Where `threads` can get without a token.
-    fn waiting(&mut self, mut threads: Vec<Thread>) -> Result<Vec<Thread>, Unsure> {
-        let mut waiting = Vec::new();
-        while let Some(mut thread) = threads.pop() {
-            *self.steps_left = self.steps_left.checked_sub(1).ok_or(Unsure)?;
-            match self.steps[thread.step] {
-                Step::List { name, depth } => {
-                    self.capture(&mut thread, name, depth, Binding::Many(Vec::new()));
-                    threads.push(thread.advanced());
-                }
-                Step::Fork(step) => threads.extend([thread.advanced(), Thread { step, ..thread }]),
-                Step::Jump(step) => threads.push(Thread { step, ..thread }),
-                _ => waiting.push(thread),
+    /// The ways on from `threads` through `pieces`, one after another.
+    fn row(&mut self, pieces: &[Piece], tokens: &[TokenTree], mut threads: Vec<Thread>) -> Threads {
+        for piece in pieces {
+            for thread in std::mem::take(&mut threads) {
+                self.steps_left = self.steps_left.checked_sub(1).ok_or(Unsure)?;
+                threads.extend(self.piece(piece, tokens, thread)?);
             }
         }
-        Ok(waiting)
+        Ok(threads)
     }
 
-    fn capture(&mut self, thread: &mut Thread, name: &'a str, depth: usize, binding: Binding) {
+    fn piece(&mut self, piece: &Piece, tokens: &[TokenTree], mut thread: Thread) -> Threads {
+        let rest = &tokens[thread.taken..];
+        let (token, _) = split_token(rest);
+        match (piece, token) {
+            (Piece::Token(expected), _) if text(expected) == text(token) => {
+                thread.taken += token.len();
+                Ok(vec![thread])
+            }
+            // A fragment that another macro put in the rule is opaque.
+            (Piece::Group(Delimiter::None, _), _) => Err(Unsure),
+            (Piece::Group(shape, body), [TokenTree::Group(it)]) if it.delimiter() == *shape => {
+                let mut threads = self.all_of(body, it.stream(), thread)?;
+                (threads.iter_mut()).for_each(|after| after.taken = thread.taken + 1);
+                Ok(threads)
+            }
+            (Piece::Variable(name, written), [_, ..]) => {
+                let written = written.as_ref().ok_or(Unsure)?;
+                let kind = Fragment::named(&written.to_string(), self.edition).ok_or(Unsure)?;
+                if !kind.may_start_with(token, &text(token)) {
+                    return Ok(Vec::new());
+                }
+                let length = kind.length(rest, &mut self.steps_left).ok_or(Unsure)?;
+                let binding = Binding::One(kind.sealed(&rest[..length], written));
+                self.capture(&mut thread, name, binding);
+                thread.taken += length;
+                Ok(vec![thread])
+            }
+            (Piece::Repetition(repetition), _) => self.repeat(repetition, tokens, thread),
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    fn repeat(&mut self, what: &Repetition, tokens: &[TokenTree], mut thread: Thread) -> Threads {
+        for name in variables(&what.body) {
+            self.capture(&mut thread, name, Binding::Many(Vec::new()));
+        }
+        let mut ends = Vec::from_iter((what.operator != '+').then_some(thread));
+        let mut threads = vec![thread];
+        self.depth += 1;
+        while !threads.is_empty() {
+            self.steps_left = self.steps_left.checked_sub(1).ok_or(Unsure)?;
+            threads = self.row(&what.body, tokens, threads)?;
+            ends.extend(&threads);
+            if what.operator == '?' {
+                break;
+            }
+            threads = self.row(&what.separator, tokens, threads)?;
+        }
+        self.depth -= 1;
+        Ok(ends)
+    }
+
+    fn capture(&mut self, thread: &mut Thread, name: &str, binding: Binding) {
         let previous = thread.last_capture.replace(self.captures.len());
         self.captures.push(Capture {
-            name,
-            depth,
+            name: name.to_owned(),
+            depth: self.depth,
             binding,
             previous,
         });
     }
 
     /// Replays the captures of `thread`. Each joins the latest list at its depth.
-    fn bindings(&self, thread: Thread) -> Option<HashMap<&'a str, Binding>> {
-        let trail: Vec<usize> =
-            successors(thread.last_capture, |&at| self.captures[at].previous).collect();
-        let mut bindings = HashMap::new();
-        for capture in trail.into_iter().rev().map(|at| &self.captures[at]) {
+    fn bindings(&self, thread: Thread) -> Option<Bindings> {
+        let trail = successors(thread.last_capture, |&at| self.captures[at].previous);
+        let mut bindings = Bindings::new();
+        for &at in Vec::from_iter(trail).iter().rev() {
+            let capture = &self.captures[at];
             if capture.depth == 0 {
-                bindings.insert(capture.name, capture.binding.clone());
+                bindings.insert(capture.name.clone(), capture.binding.clone());
                 continue;
             }
-            let mut list = bindings.get_mut(capture.name)?.list()?;
+            let mut list = bindings.get_mut(&capture.name)?.list()?;
             for _ in 1..capture.depth {
                 list = list.last_mut()?.list()?;
             }

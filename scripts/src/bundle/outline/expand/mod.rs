@@ -10,9 +10,10 @@ mod tests;
 use std::collections::HashMap;
 
 use proc_macro2::{Group, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
 
 use self::matcher::{Binding, Matcher};
-use self::rules::{Piece, variables};
+use self::rules::{Piece, Repetition, Side, pieces, variables};
 use crate::workspace::Edition;
 
 /// What a call expands to.
@@ -24,78 +25,60 @@ pub struct Expansion {
 
 /// What the first of `rules` that matches `arguments` makes of them. `edition` is the macro's own.
 pub fn expand(rules: TokenStream, edition: Edition, arguments: TokenStream) -> Option<Expansion> {
-    let sides: Vec<TokenStream> = rules
-        .into_iter()
-        .filter_map(|token| match token {
-            TokenTree::Group(side) => Some(side.stream()),
-            _ => None,
-        })
-        .collect();
+    let sides = Vec::from_iter(rules.into_iter().filter_map(|token| match token {
+        TokenTree::Group(side) => Some(side.stream()),
+        _ => None,
+    }));
     let mut matcher = Matcher::new(edition);
     for (rule, sides) in sides.chunks_exact(2).enumerate() {
-        let pattern = rules::matcher(sides[0].clone())?;
+        let pattern = pieces(sides[0].clone(), Side::Matcher)?;
         if let Some(bindings) = matcher.bind(&pattern, arguments.clone()).ok()? {
-            let bindings = bindings
-                .iter()
-                .map(|(name, binding)| (*name, binding))
-                .collect();
-            let mut tokens = Vec::new();
-            transcribe(
-                &rules::transcriber(sides[1].clone())?,
-                &bindings,
-                &mut tokens,
-            )?;
-            return Some(Expansion {
-                rule,
-                tokens: tokens.into_iter().collect(),
-            });
+            let bindings = bindings.iter().map(|(name, it)| (name.as_str(), it));
+            let body = pieces(sides[1].clone(), Side::Transcriber)?;
+            let tokens = transcribe(&body, &bindings.collect())?;
+            return Some(Expansion { rule, tokens });
         }
     }
     None
 }
 
-fn transcribe(
-    pieces: &[Piece],
-    bindings: &HashMap<&str, &Binding>,
-    output: &mut Vec<TokenTree>,
-) -> Option<()> {
-    for piece in pieces {
-        match piece {
-            Piece::Token(token) => output.extend(token.iter().cloned()),
-            Piece::Group(delimiter, body) => {
-                let mut contents = Vec::new();
-                transcribe(body, bindings, &mut contents)?;
-                output.push(Group::new(*delimiter, contents.into_iter().collect()).into());
-            }
-            Piece::Variable { name, .. } => match bindings.get(name.as_str()) {
-                Some(Binding::One(tokens)) => output.extend(tokens.iter().cloned()),
-                Some(Binding::Many(_)) => return None,
-                None if name == "crate" => output.extend(quote::quote!(crate)),
-                // It belongs to a macro that this one defines.
-                None => output.extend(format!("${name}").parse::<TokenStream>().ok()?),
-            },
-            Piece::Repetition {
-                body, separator, ..
-            } => {
-                let lists: Vec<(&str, &[Binding])> = variables(body)
-                    .into_iter()
-                    .filter_map(|name| match bindings.get(name) {
-                        Some(Binding::Many(list)) => Some((name, list.as_slice())),
-                        _ => None,
-                    })
-                    .collect();
-                let rounds = lists.first()?.1.len();
-                if lists.iter().any(|(_, list)| list.len() != rounds) {
-                    return None;
-                }
-                let mut inner = bindings.clone();
-                for round in 0..rounds {
-                    inner.extend(lists.iter().map(|(name, list)| (*name, &list[round])));
-                    output.extend(separator.iter().filter(|_| round > 0).cloned());
-                    transcribe(body, &inner, output)?;
-                }
-            }
+fn transcribe(pieces: &[Piece], bindings: &HashMap<&str, &Binding>) -> Option<TokenStream> {
+    let transcribed = pieces.iter().map(|piece| match piece {
+        Piece::Token(token) => Some(quote!(#(#token)*)),
+        Piece::Group(shape, body) => {
+            Some(Group::new(*shape, transcribe(body, bindings)?).into_token_stream())
         }
+        Piece::Variable(name, _) => match bindings.get(name.as_str()) {
+            Some(Binding::One(tokens)) => Some(quote!(#(#tokens)*)),
+            Some(Binding::Many(_)) => None,
+            None if name == "crate" => Some(quote!(crate)),
+            // It belongs to a macro that this one defines.
+            None => format!("${name}").parse().ok(),
+        },
+        Piece::Repetition(repetition) => repeat(repetition, bindings),
+    });
+    transcribed.collect()
+}
+
+/// One round of `what` for each element of its variables' lists, which must be of one length.
+fn repeat(what: &Repetition, bindings: &HashMap<&str, &Binding>) -> Option<TokenStream> {
+    let names = variables(&what.body).into_iter();
+    let lists = Vec::from_iter(names.filter_map(|name| match bindings.get(name) {
+        Some(Binding::Many(list)) => Some((name, list)),
+        _ => None,
+    }));
+    let rounds = lists.first()?.1.len();
+    if lists.iter().any(|(_, list)| list.len() != rounds) {
+        return None;
     }
-    Some(())
+    let mut inner = bindings.clone();
+    let mut output = TokenStream::new();
+    for round in 0..rounds {
+        if round > 0 {
+            output.extend(transcribe(&what.separator, bindings)?);
+        }
+        inner.extend(lists.iter().map(|(name, list)| (*name, &list[round])));
+        output.extend(transcribe(&what.body, &inner)?);
+    }
+    Some(output)
 }

@@ -10,84 +10,69 @@ pub enum Piece {
     Token(Vec<TokenTree>),
     Group(Delimiter, Vec<Piece>),
     /// `$name`, with its kind of fragment in a matcher.
-    Variable {
-        name: String,
-        kind: Option<Ident>,
-    },
-    /// `$( body ) separator operator`.
-    Repetition {
-        body: Vec<Piece>,
-        separator: Vec<TokenTree>,
-        operator: char,
-    },
+    Variable(String, Option<Ident>),
+    Repetition(Repetition),
 }
 
-/// The left side of a rule.
-pub fn matcher(tokens: TokenStream) -> Option<Vec<Piece>> {
-    pieces(tokens, true)
+/// `$( body ) separator operator`.
+pub struct Repetition {
+    pub body: Vec<Piece>,
+    /// One token, or none.
+    pub separator: Vec<Piece>,
+    pub operator: char,
 }
 
-/// The right side of a rule.
-pub fn transcriber(tokens: TokenStream) -> Option<Vec<Piece>> {
-    pieces(tokens, false)
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Matcher,
+    Transcriber,
 }
 
-fn pieces(tokens: TokenStream, is_matcher: bool) -> Option<Vec<Piece>> {
+/// The pieces of one `side` of a rule.
+pub fn pieces(tokens: TokenStream, side: Side) -> Option<Vec<Piece>> {
     let tokens = Vec::from_iter(tokens);
     let mut result = Vec::new();
     let mut rest = tokens.as_slice();
     while !rest.is_empty() {
         let piece;
-        (piece, rest) = first_piece(rest, is_matcher)?;
+        (piece, rest) = first_piece(rest, side)?;
         result.push(piece);
     }
     Some(result)
 }
 
-fn first_piece(tokens: &[TokenTree], is_matcher: bool) -> Option<(Piece, &[TokenTree])> {
+fn first_piece(tokens: &[TokenTree], side: Side) -> Option<(Piece, &[TokenTree])> {
     use TokenTree::{Group, Ident};
     let (first, rest) = split_token(tokens);
-    let variable = |name: &proc_macro2::Ident, kind| Piece::Variable {
-        name: name.to_string(),
-        kind,
-    };
     Some(match (first, rest) {
-        ([Group(group)], _) => (
-            Piece::Group(group.delimiter(), pieces(group.stream(), is_matcher)?),
+        ([Group(it)], _) => (
+            Piece::Group(it.delimiter(), pieces(it.stream(), side)?),
             rest,
         ),
         _ if text(first) != "$" => (Piece::Token(first_token(tokens)), rest),
-        (_, [Ident(name), _colon, Ident(kind), rest @ ..]) if is_matcher => {
-            (variable(name, Some(kind.clone())), rest)
+        (_, [Ident(name), _colon, Ident(kind), rest @ ..]) if side == Side::Matcher => {
+            (Piece::Variable(name.to_string(), Some(kind.clone())), rest)
         }
-        (_, [Ident(name), rest @ ..]) => (variable(name, None), rest),
+        (_, [Ident(name), rest @ ..]) => (Piece::Variable(name.to_string(), None), rest),
         (_, [Group(body), rest @ ..]) => {
             let (separator, rest) = match repetition_operator(rest) {
                 Some(_) => (Vec::new(), rest),
-                None => (first_token(rest), split_token(rest).1),
+                None => (vec![Piece::Token(first_token(rest))], split_token(rest).1),
             };
-            let body = pieces(body.stream(), is_matcher)?;
-            let operator = repetition_operator(rest)?;
-            (
-                Piece::Repetition {
-                    body,
-                    separator,
-                    operator,
-                },
-                split_token(rest).1,
-            )
+            let repetition = Repetition {
+                body: pieces(body.stream(), side)?,
+                separator,
+                operator: repetition_operator(rest)?,
+            };
+            (Piece::Repetition(repetition), split_token(rest).1)
         }
         _ => (Piece::Token(first_token(tokens)), rest),
     })
 }
 
 fn repetition_operator(tokens: &[TokenTree]) -> Option<char> {
-    match split_token(tokens).0 {
-        [TokenTree::Punct(sign)] => {
-            Some(sign.as_char()).filter(|sign| matches!(sign, '*' | '+' | '?'))
-        }
-        _ => None,
-    }
+    let operator = text(split_token(tokens).0).parse().ok();
+    operator.filter(|sign| matches!(sign, '*' | '+' | '?'))
 }
 
 /// Splits off what rustc sees as the first token: a lifetime or an operator is one to it.
@@ -95,9 +80,7 @@ pub fn split_token(tokens: &[TokenTree]) -> (&[TokenTree], &[TokenTree]) {
     let length = match tokens.first() {
         None => 0,
         Some(TokenTree::Punct(sign)) if sign.spacing() == Spacing::Joint => {
-            let operators = OPERATORS
-                .iter()
-                .filter_map(|operator| operator.end(tokens, 0));
+            let operators = OPERATORS.iter().filter_map(|it| it.end(tokens, 0));
             operators.chain(LIFETIME.end(tokens, 0)).max().unwrap_or(1)
         }
         Some(_) => 1,
@@ -118,20 +101,16 @@ pub fn first_token(tokens: &[TokenTree]) -> Vec<TokenTree> {
 
 /// How a token is spelt; a group has no spelling.
 pub fn text(token: &[TokenTree]) -> String {
-    let spelt = token
-        .iter()
-        .filter(|part| !matches!(part, TokenTree::Group(_)));
+    let spelt = token.iter().filter(|it| !matches!(it, TokenTree::Group(_)));
     spelt.map(ToString::to_string).collect()
 }
 
 /// The names of the variables in `pieces`, at any depth.
 pub fn variables(pieces: &[Piece]) -> Vec<&str> {
-    pieces
-        .iter()
-        .flat_map(|piece| match piece {
-            Piece::Token(_) => Vec::new(),
-            Piece::Variable { name, .. } => vec![name.as_str()],
-            Piece::Group(_, body) | Piece::Repetition { body, .. } => variables(body),
-        })
-        .collect()
+    let names = pieces.iter().flat_map(|piece| match piece {
+        Piece::Token(_) => Vec::new(),
+        Piece::Variable(name, _) => vec![name.as_str()],
+        Piece::Group(_, body) | Piece::Repetition(Repetition { body, .. }) => variables(body),
+    });
+    names.collect()
 }

@@ -8,9 +8,6 @@ pub const TYPES: Spaces = 1;
 pub const VALUES: Spaces = 2;
 pub const MACROS: Spaces = 4;
 pub const ANY: Spaces = TYPES | VALUES | MACROS;
-/// No namespace of its own, but what a name before a colon can be if it is no field or variable:
-/// a constant or a unit struct in a pattern, or a type in a `where` clause.
-pub const BEFORE_COLON: Spaces = 8;
 
 /// The namespaces in `spaces`, one by one.
 pub fn each(spaces: Spaces) -> impl Iterator<Item = Spaces> {

@@ -55,9 +55,10 @@ impl Names<'_> {
 
     fn resolve_import(&self, id: NodeId, admits_unknown: bool) -> Option<Imported> {
         let mut by_space = match &self.outline[id].kind {
-            Kind::Import { path, is_glob } => {
+            Kind::Import(path) => {
+                let is_glob = self.outline[id].name == "*";
                 let scope = Scope::at(self.outline, id);
-                let spaces = each(if *is_glob { TYPES } else { ANY });
+                let spaces = each(if is_glob { TYPES } else { ANY });
                 Vec::from_iter(spaces.map(|space| (space, self.path(&scope, path, space))))
             }
             Kind::ExternCrate { target, .. } => {
@@ -100,12 +101,12 @@ impl Names<'_> {
     pub(super) fn binding_of(&self, id: NodeId, space: Spaces) -> Binding {
         let (node, item) = (&self.outline[id], Meaning::Item(id));
         let mut binding = match (&node.kind, space) {
-            (Kind::Import { .. } | Kind::ExternCrate { .. }, _) => self.through_import(id, space),
-            (Kind::Module | Kind::Type { .. } | Kind::Alias(_) | Kind::Trait, TYPES)
-            | (Kind::Constant | Kind::Value, VALUES)
+            (Kind::Import(_) | Kind::ExternCrate { .. }, _) => self.through_import(id, space),
+            (Kind::Module | Kind::Type(_) | Kind::Alias(_) | Kind::Trait, TYPES)
+            | (Kind::Value, VALUES)
             | (Kind::Macro { .. } | Kind::ProcMacro, MACROS) => Binding::certain(item),
             // A unit or tuple struct is a value too.
-            (Kind::Type { variants }, VALUES) if variants.is_empty() => Binding::possible(item),
+            (Kind::Type(variants), VALUES) if variants.is_empty() => Binding::possible(item),
             _ => return Binding::default(),
         };
         binding.is_certain &= !node.is_conditional;
@@ -117,7 +118,7 @@ impl Names<'_> {
     /// Whether `scope` is that of an import, and `id` is that import or has its meaning in `space`
     /// from it. An import cannot lead through itself.
     pub(super) fn leads_back(&self, id: NodeId, space: Spaces, scope: &Scope) -> bool {
-        if !matches!(self.outline[scope.node].kind, Kind::Import { .. }) {
+        if !matches!(self.outline[scope.node].kind, Kind::Import(_)) {
             return false;
         }
         let (mut pending, mut seen) = (vec![id], HashSet::new());

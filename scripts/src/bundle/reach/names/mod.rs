@@ -16,8 +16,7 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap};
 
 pub use self::found::{
-    ANY, BEFORE_COLON, Borrowed, Covered, Found, MACROS, Meaning, Scope, Source, Spaces, TYPES,
-    VALUES, each,
+    ANY, Borrowed, Covered, Found, MACROS, Meaning, Scope, Source, Spaces, TYPES, VALUES, each,
 };
 
 use self::imports::Imported;
@@ -76,7 +75,7 @@ impl<'a> Names<'a> {
                 module = self.outline.roots[node.krate];
             }
             Kind::ExternCrate { .. } => self.extern_crates.entry(module).or_default().push(id),
-            Kind::Trait | Kind::Import { is_glob: false, .. } => {
+            Kind::Trait | Kind::Import(_) if name != "*" => {
                 self.traits_and_imports.entry(module).or_default().push(id);
             }
             _ => {}
@@ -106,8 +105,7 @@ impl<'a> Names<'a> {
 
     /// Whether `id` is an import of procedural macros and nothing else.
     pub fn imports_only_proc_macros(&self, id: NodeId) -> bool {
-        matches!(self.outline[id].kind, Kind::Import { .. })
-            && self.are_proc_macros(self.imported(id))
+        matches!(self.outline[id].kind, Kind::Import(_)) && self.are_proc_macros(self.imported(id))
     }
 
     /// Whether all that is known of what was `found` is procedural macros, or a crate of them.

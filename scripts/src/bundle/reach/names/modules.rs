@@ -120,7 +120,7 @@ impl Names<'_> {
         scope: &Scope,
     ) -> (Binding, Vec<(NodeId, bool)>) {
         let (mut visible, mut private) = (Binding::default(), Vec::new());
-        if let Kind::Type { variants } = &self.outline[route.end].kind
+        if let Kind::Type(variants) = &self.outline[route.end].kind
             && space != MACROS
             && variants.iter().any(|variant| variant == name)
         {

@@ -1,19 +1,14 @@
 //! Resolves a path: its first name through the scopes around it, and each other in the one before.
 
-use super::found::{
-    BEFORE_COLON, Binding, Covered, Found, MACROS, Meaning, Scope, Spaces, TYPES, VALUES, each,
-};
+use super::found::{Binding, Covered, Found, MACROS, Meaning, Scope, Spaces, TYPES, each};
 use super::{Names, outside};
-use crate::bundle::outline::{Kind, NodeId};
+
 use crate::bundle::reach::standard;
 use crate::bundle::settle::anchored_crate;
 
 impl Names<'_> {
     /// Resolves `path`, whose last name is looked for in `spaces`.
     pub fn resolve(&self, scope: &Scope, path: &[String], spaces: Spaces) -> Found {
-        if spaces == BEFORE_COLON {
-            return self.before_colon(scope, &path[0]);
-        }
         let mut found = Found::default();
         for space in each(spaces) {
             found.merge(self.path(scope, path, space).found);
@@ -127,33 +122,6 @@ impl Names<'_> {
             }
         }
         result
-    }
-
-    /// Nearly always a field or a variable, so the name keeps nothing but opaque code unless
-    /// something of that name can stand in a pattern or a `where` clause.
-    fn before_colon(&self, scope: &Scope, name: &str) -> Found {
-        let fits = |meaning: &Meaning| match meaning {
-            Meaning::Item(id) => matches!(
-                self.outline[*id].kind,
-                Kind::Constant | Kind::Type { .. } | Kind::Alias(_)
-            ),
-            Meaning::Variant(_) | Meaning::Unknown => true,
-            Meaning::Outside(_) => false,
-        };
-        let binds_a_fit = |id: NodeId| {
-            let mut meanings = each(TYPES | VALUES).flat_map(|space| self.meanings_of(id, space));
-            meanings.any(|meaning| fits(&meaning))
-        };
-        let is_open = self.inside(scope.module, name, VALUES, scope).is_open;
-        let found = self.resolve(scope, &[name.to_owned()], TYPES | VALUES);
-        if found.meanings.iter().any(fits) || self.namesakes(name).any(binds_a_fit) {
-            return found;
-        }
-        let is_glob = |id: &NodeId| matches!(self.outline[*id].name.as_str(), "*" | "");
-        Found {
-            via: Vec::from_iter(found.via.into_iter().filter(|id| is_open && is_glob(id))),
-            ..Found::default()
-        }
     }
 }
 
