@@ -44,7 +44,7 @@ fn uses(node: &Node, names: &[&str]) -> bool {
     }
     syntax::any_token(syntax::tokens_of(&node.text), |cursor| {
         let owner = cursor.before((Word, "::")).and_then(|it| it.word());
-        cursor.is(names)
+        names.iter().any(|&name| cursor.is(name))
             && match owner {
                 _ if cursor.is(["print", "println"]) => owner.is_some_and(|it| it == "std"),
                 // `Reader::stdin` and `Writer::stdout` are `common`'s own.
