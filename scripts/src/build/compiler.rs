@@ -67,7 +67,7 @@ impl Compiler {
             toolchain,
             cache: workspace.cache(),
             scratch_home: Scratch::home(workspace),
-            allowance: workspace.compile_allowance()?,
+            allowance: workspace.settings.compile_allowance,
         })
     }
 
@@ -162,7 +162,7 @@ impl Compiler {
     ) -> Result<Compiled> {
         let key = digest::key(&(job, inputs, env!("CARGO_PKG_VERSION")));
         let mut entry = self.cache.hold("programs", &key)?;
-        let _turn = entry.take_turn()?;
+        let _lock = entry.lock_to_make()?;
         if let Some(compiled) = Compiled::read(&entry) {
             return Ok(compiled);
         }

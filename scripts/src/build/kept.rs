@@ -1,4 +1,4 @@
-//! The programs that `baek build` leaves for other tools, out of the cache's reach.
+//! The programs that `baek build` leaves for other tools.
 
 use std::path::PathBuf;
 
@@ -21,7 +21,7 @@ impl Builder<'_> {
             Profile::Judge => (problem.id.to_string(), Purpose::Profiler),
             Profile::Debug => (format!("{}-debug", problem.id), Purpose::Debugger),
         };
-        let folder = self.workspace.cache_dir().join("build").join(name);
+        let folder = self.workspace.cache().hold("build", &name)?;
         let compile = |files: &[SourceFile]| {
             let edition = problem.package.edition;
             let symbols = Symbols {

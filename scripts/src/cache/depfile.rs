@@ -7,7 +7,8 @@ use std::path::PathBuf;
 pub fn files(text: &str) -> Vec<PathBuf> {
     let text = text.replace("\r\n", "\n").replace("\\\n", " ");
     let rule = text.lines().find_map(|line| line.split_once(": "));
-    let (mut files, mut name) = (Vec::new(), String::new());
+    let mut files = Vec::new();
+    let mut name = String::new();
     for word in rule.unwrap_or_default().1.split(' ') {
         match word.strip_suffix('\\') {
             Some(start) => name += &format!("{start} "),

@@ -26,10 +26,8 @@ pub fn digest<Part: AsRef<[u8]>>(parts: impl IntoIterator<Item = Part>) -> Strin
 
 /// Changes whenever the bytes of the file at `path` do. It may be of any size.
 pub fn of_file(path: &Path) -> io::Result<String> {
-    let (mut file, mut hasher) = (
-        BufReader::with_capacity(1 << 16, File::open(path)?),
-        Xxh3::new(),
-    );
+    let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);
+    let mut hasher = Xxh3::new();
     while let block @ [_, ..] = file.fill_buf()? {
         hasher.update(block);
         let length = block.len();

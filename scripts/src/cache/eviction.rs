@@ -8,6 +8,7 @@ use std::time::{Duration, SystemTime};
 use walkdir::WalkDir;
 
 use super::{Cache, locked};
+use crate::files::folder_of;
 
 /// Roughly what a disk spends on a file. An empty one, such as a lock, is free and always stays.
 const BLOCK_BYTES: u64 = 4096;
@@ -55,7 +56,7 @@ impl Cache {
     /// Takes `path` away in one step, so that a kill leaves no half of an entry.
     pub(super) fn discard(&self, path: &Path) -> io::Result<()> {
         path.symlink_metadata()?;
-        let trash = tempfile::tempdir_in(path.parent().unwrap_or(path))?;
+        let trash = tempfile::tempdir_in(folder_of(path))?;
         fs::rename(path, trash.path().join("discarded"))
     }
 
@@ -99,7 +100,7 @@ impl Stored {
     }
 
     fn is_on_loan(&self) -> bool {
-        let kind = self.path.parent().unwrap_or(&self.path);
+        let kind = folder_of(&self.path);
         HANDED_OUT.iter().any(|name| kind.ends_with(name)) && self.is_recent()
     }
 
@@ -205,7 +206,7 @@ mod tests {
         let work = || {
             for _ in 0..100 {
                 let entry = cache.hold("programs", "key").unwrap();
-                let turn = entry.take_turn().unwrap();
+                let lock = entry.lock_to_make().unwrap();
                 if !entry.exists() {
                     assert_eq!(makers.fetch_add(1, Ordering::SeqCst), 0);
                     let draft = tempfile::tempdir_in(entry.hold.cache.lock_path("")).unwrap();
@@ -213,7 +214,7 @@ mod tests {
                     entry.store(draft.path()).unwrap();
                     makers.fetch_sub(1, Ordering::SeqCst);
                 }
-                drop(turn);
+                drop(lock);
                 cache.trim();
                 assert_eq!(fs::read_to_string(entry.file("file")).unwrap(), "whole");
             }

@@ -19,7 +19,8 @@ use serde::{Deserialize, Serialize};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::cache::digest::{key, stamp};
-use crate::{cache, files};
+use crate::cache::mark_used;
+use crate::files::{self, folder_of};
 
 /// One thing on the machine that a result can depend on.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -123,11 +124,11 @@ impl Inputs {
 
     /// Whether a file outside the folder `ours` was saved between `start` and now.
     fn were_saved_since(&self, start: SystemTime, ours: &Path) -> bool {
-        let paths = self
-            .paths()
-            .into_iter()
-            .filter(|path| !path.starts_with(ours));
-        let mut times = paths.filter_map(|path| path.metadata().ok()?.modified().ok());
+        let mut paths = self.paths();
+        paths.retain(|path| !path.starts_with(ours));
+        let mut times = paths
+            .iter()
+            .filter_map(|path| path.metadata().ok()?.modified().ok());
         times.any(|time| (start..=SystemTime::now()).contains(&time))
     }
 }
@@ -144,17 +145,13 @@ pub fn children(folder: &Path) -> Vec<PathBuf> {
 }
 
 fn visible(walk: WalkDir) -> impl Iterator<Item = DirEntry> {
+    let is_wanted = |entry: &DirEntry| entry.file_name() != "target" && !entry.is_hidden();
     let entries = walk.follow_links(true).sort_by_file_name().into_iter();
-    entries
-        .filter_entry(|entry| {
-            let name = entry.file_name();
-            name != "target" && !name.as_encoded_bytes().starts_with(b".")
-        })
-        .flatten()
+    entries.filter_entry(is_wanted).flatten()
 }
 
 #[derive(Serialize, Deserialize)]
-struct Entry<T> {
+struct Remembered<T> {
     key: String,
     inputs: Inputs,
     value: T,
@@ -174,10 +171,10 @@ pub fn remembered<T: Serialize + DeserializeOwned>(
     let key = key(&(job, &*TOOL));
     let stored = fs::read_to_string(file)
         .ok()
-        .and_then(|json| serde_json::from_str::<Entry<T>>(&json).ok());
+        .and_then(|json| serde_json::from_str::<Remembered<T>>(&json).ok());
     if let Some(entry) = stored.filter(|entry| entry.key == key && entry.inputs.still_hold()) {
         if let Ok(file) = File::options().write(true).open(file) {
-            cache::mark_used(&file);
+            mark_used(&file);
         }
         outer.include(&entry.inputs);
         return Ok(entry.value);
@@ -186,11 +183,11 @@ pub fn remembered<T: Serialize + DeserializeOwned>(
     let start = SystemTime::now();
     let made = make(&mut inputs);
     // A tool tells what it has read only afterwards, when the file may be another.
-    if inputs.were_saved_since(start, file.parent().unwrap_or(file)) {
+    if inputs.were_saved_since(start, folder_of(file)) {
         inputs.mark_incomplete();
     }
     outer.include(&inputs);
-    let entry = Entry {
+    let entry = Remembered {
         value: made?,
         key,
         inputs,

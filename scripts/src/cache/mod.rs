@@ -20,7 +20,7 @@ use std::time::SystemTime;
 use anyhow::{Context, Result};
 use same_file::Handle;
 
-use crate::files::CannotWrite;
+use crate::files::{CannotWrite, folder_of};
 
 /// The cache of one workspace. Several commands may share it.
 #[derive(Debug, Clone)]
@@ -45,7 +45,7 @@ struct Hold {
 }
 
 /// The right to make an entry, for as long as this lives.
-pub struct Turn {
+pub struct MakersLock {
     path: PathBuf,
     _lock: File,
 }
@@ -83,18 +83,18 @@ impl Entry {
     }
 
     /// Waits until nobody else is making it, so that the work is done once.
-    pub fn take_turn(&self) -> Result<Turn> {
+    pub fn lock_to_make(&self) -> Result<MakersLock> {
         let path = self.hold.cache.lock_path(&self.hold.name);
-        let path = path.with_added_extension("turn");
+        let path = path.with_added_extension("making");
         let _lock = locked(&path, File::lock).with_context(|| CannotWrite(path.clone()))?;
-        Ok(Turn { path, _lock })
+        Ok(MakersLock { path, _lock })
     }
 
     /// Makes it of the finished `folder`, which is on the cache's disk, in one step.
     pub fn store(&self, folder: &Path) -> Result<()> {
         // What is there is damaged, or else it would not have been made again.
         let _ = self.hold.cache.discard(&self.path);
-        fs::create_dir_all(self.path.parent().unwrap_or(&self.path))
+        fs::create_dir_all(folder_of(&self.path))
             .and_then(|()| fs::rename(folder, &self.path))
             .with_context(|| CannotWrite(self.path.clone()))
     }
@@ -130,7 +130,7 @@ impl Drop for Hold {
     }
 }
 
-impl Drop for Turn {
+impl Drop for MakersLock {
     fn drop(&mut self) {
         let _ = fs::remove_file(&self.path);
     }
@@ -143,7 +143,7 @@ pub fn mark_used(file: &File) {
 
 /// The file at `path`, made if need be, after `lock` has been called on it.
 fn locked(path: &Path, lock: impl Fn(&File) -> io::Result<()>) -> io::Result<File> {
-    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    fs::create_dir_all(folder_of(path))?;
     loop {
         let mut options = File::options();
         let file = options.read(true).append(true).create(true).open(path)?;

@@ -14,7 +14,7 @@ Examples:
   perf record \"$(baek build 20187)\" < big.in  where the time goes; then `perf report`
   gdb \"$(baek build 20187 --debug)\"           step through it, and look at variables
 
-The program stays where it is until the next `build` of that problem replaces it.")]
+The program stays where it is for at least a day, unless the next `build` of that problem replaces it.")]
 pub struct Args {
     /// The problem's number; inside its folder, leave it out
     id: Option<ProblemId>,
@@ -26,7 +26,8 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     let workspace = super::current_workspace()?;
     let problem = super::chosen_problem(&workspace, args.id)?;
-    let (builder, profile) = (Builder::new(&workspace)?, super::profile(args.debug));
+    let builder = Builder::new(&workspace)?;
+    let profile = super::profile(args.debug);
     let build = builder.build(&problem.package, &problem.solution, profile)?;
     report::build(&build);
     if build.executable.is_none() {

@@ -9,14 +9,12 @@ use crate::build::Builder;
 use crate::workspace::{ProblemId, Workspace};
 use crate::{files, report};
 
-const EXAMPLES: &str = "\
-Examples:
-  baek bundle 1000                 write submit/1000.rs
-  baek bundle 1000 --minify -o -   print it, with the libraries packed";
-
 /// Write the single file to submit, once it has compiled
 #[derive(Debug, clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = "\
+Examples:
+  baek bundle 1000                 write submit/1000.rs
+  baek bundle 1000 --minify -o -   print it, with the libraries packed")]
 pub struct Args {
     /// The problem's number; inside its folder, leave it out
     id: Option<ProblemId>,

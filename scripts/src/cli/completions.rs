@@ -7,16 +7,14 @@ use clap_complete::Shell;
 use super::{Command, Status};
 use crate::report;
 
-const EXAMPLES: &str = "\
+/// Print a script that makes a shell complete baek's commands and options
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
 Examples:
   eval \"$(baek completions bash)\"                               In ~/.bashrc
   eval \"$(baek completions zsh)\"                                In ~/.zshrc, after compinit
   baek completions fish | source                                In config.fish
-  baek completions powershell | Out-String | Invoke-Expression  In $PROFILE";
-
-/// Print a script that makes a shell complete baek's commands and options
-#[derive(Debug, clap::Args)]
-#[command(after_help = EXAMPLES)]
+  baek completions powershell | Out-String | Invoke-Expression  In $PROFILE")]
 pub struct Args {
     /// The shell to print it for
     shell: Shell,

@@ -9,16 +9,14 @@ use crate::intake::import;
 use crate::report::{self, Bar};
 use crate::workspace::corpus::Corpus;
 
-const EXAMPLES: &str = "\
+/// Adopt a folder of existing solutions, with the samples beside them
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
 Examples:
   baek import ~/algorithms  BaekjoonHub's 백준/TIER/ID. TITLE/TITLE.rs
   baek import ../old        1000.rs, boj_1000.rs, 1000/main.rs or 01000/1000 - A + B.rs
 
-DIR is only read, and nothing in the workspace is overwritten, so it is safe to run again.";
-
-/// Adopt a folder of existing solutions, with the samples beside them
-#[derive(Debug, clap::Args)]
-#[command(after_help = EXAMPLES)]
+DIR is only read, and nothing in the workspace is overwritten, so it is safe to run again.")]
 pub struct Args {
     /// The folder to search for solutions
     #[arg(value_hint = clap::ValueHint::DirPath)]
@@ -34,7 +32,9 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     let mut bar = Bar::start("Looking for solutions");
     let archive = import::scan(&workspace, &args.dir)?;
-    report::intake::left_behind(&archive.root, &archive.strays);
+    for stray in &archive.strays {
+        report::hints::unused(&archive.root, stray);
+    }
     let imported = import::adopt(&workspace, archive, |done, total| {
         bar.set(done, total, "solutions")
     });

@@ -8,14 +8,12 @@ use super::Status;
 use crate::intake::init;
 use crate::report;
 
-const EXAMPLES: &str = "\
-Examples:
-  baek init boj  Then `cd boj` and `baek new 1000`
-  baek init .    In a folder that you have, such as a fresh clone; nothing is overwritten";
-
 /// Make a workspace of your own, with the `common` library
 #[derive(Debug, clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = "\
+Examples:
+  baek init boj  Then `cd boj` and `baek new 1000`
+  baek init .    In a folder that you have, such as a fresh clone; nothing is overwritten")]
 pub struct Args {
     /// The folder to make it in
     #[arg(value_hint = clap::ValueHint::DirPath)]

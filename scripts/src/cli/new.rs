@@ -8,17 +8,15 @@ use super::Status;
 use crate::intake::{self, Task};
 use crate::report;
 
-const EXAMPLES: &str = "\
+/// Start a problem, from its number or a saved page
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
 Examples:
   baek new 1000                   A crate, with the limits and samples that the corpus has
   baek new ~/Downloads/1000.html  With the title, limits and samples of a page that you saved
   baek new task.json              The same, from Competitive Companion's JSON
 
-Run again, it refreshes the title, limits and samples, and keeps everything else.";
-
-/// Start a problem, from its number or a saved page
-#[derive(Debug, clap::Args)]
-#[command(after_help = EXAMPLES)]
+Run again, it refreshes the title, limits and samples, and keeps everything else.")]
 pub struct Args {
     /// A problem's number or link, its saved page, or Competitive Companion's JSON
     #[arg(required = true, value_name = "ID|PAGE|JSON")]
@@ -29,7 +27,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let workspace = super::current_workspace()?;
     let mut status = Status::Success;
     for source in &args.sources {
-        if let Err(error) = task_from(source).and_then(|task| super::start(&workspace, &task)) {
+        if let Err(error) = task_from(source).and_then(|task| super::start(&workspace, task)) {
             report::error(&error);
             status = Status::Trouble;
         }

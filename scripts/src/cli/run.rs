@@ -27,7 +27,8 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     let workspace = super::current_workspace()?;
     let problem = super::chosen_problem(&workspace, args.id)?;
-    let (builder, profile) = (Builder::new(&workspace)?, super::profile(args.debug));
+    let builder = Builder::new(&workspace)?;
+    let profile = super::profile(args.debug);
     let solution = Solution::build(&builder, &problem, profile)?;
     report::build(&solution.build);
     if solution.program.is_none() {

@@ -64,7 +64,7 @@ pub fn run(args: &Args) -> Result<Status> {
     for &role in &missing {
         report::stress::needs(&workspace, role, &stress::offer_starter(&problem, role)?);
     }
-    if missing.contains(&Role::Generator) && workspace.corpus_folder()?.is_none() {
+    if missing.contains(&Role::Generator) && workspace.settings.corpus.is_none() {
         report::stress::corpus_would_do();
     }
     let why: String = format!("problem {} cannot be stressed yet", problem.id);

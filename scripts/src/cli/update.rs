@@ -7,16 +7,14 @@ use crate::intake::{editor, update};
 use crate::report;
 use crate::workspace::Workspace;
 
-const EXAMPLES: &str = "\
+/// Bring `common`, and the other files from `init`, up to the installed version
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
 Examples:
   baek update  In a workspace from `baek init`, after you have installed a newer baek
 
 Only files that are as some release shipped them are replaced. If you have changed `common`, it
-stays as it is, and you are told how to merge. Problems and cases are never touched.";
-
-/// Bring `common`, and the other files from `init`, up to the installed version
-#[derive(Debug, clap::Args)]
-#[command(after_help = EXAMPLES)]
+stays as it is, and you are told how to merge. Problems and cases are never touched.")]
 pub struct Args {}
 
 pub fn run(_: &Args) -> Result<Status> {

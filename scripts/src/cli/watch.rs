@@ -66,13 +66,11 @@ impl Watcher {
         paths.retain(|path| !path.starts_with(workspace.cache_dir()));
         places.extend(paths.into_iter().map(Place::Entry));
         for place in places {
-            let watched = self
-                .watched
-                .entry(place)
-                .or_insert_with_key(|place| Watched {
-                    fingerprint: place.fingerprint(),
-                    problems: BTreeSet::new(),
-                });
+            let fresh = |place: &Place| Watched {
+                fingerprint: place.fingerprint(),
+                problems: BTreeSet::new(),
+            };
+            let watched = self.watched.entry(place).or_insert_with_key(fresh);
             watched.problems.insert(id);
         }
     }
@@ -81,11 +79,13 @@ impl Watcher {
     pub fn wait(&mut self) -> Vec<ProblemId> {
         let mut stale = BTreeSet::new();
         loop {
-            let (start, mut is_quiet) = (Instant::now(), true);
+            let start = Instant::now();
+            let mut is_quiet = true;
             for (place, watched) in &mut self.watched {
                 let now = place.fingerprint();
                 if now != watched.fingerprint {
-                    (watched.fingerprint, is_quiet) = (now, false);
+                    watched.fingerprint = now;
+                    is_quiet = false;
                     stale.extend(&watched.problems);
                 }
             }

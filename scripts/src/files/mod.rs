@@ -10,7 +10,7 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempDir};
 
 /// The most that a source file, a manifest or a saved page may hold.
 pub const TEXT_LIMIT_BYTES: u64 = 16 << 20;
@@ -18,7 +18,7 @@ pub const TEXT_LIMIT_BYTES: u64 = 16 << 20;
 /// A longer chain of links is taken for a loop.
 const MOST_LINKS: usize = 40;
 
-pub(crate) const NOT_TEXT: &str =
+pub const NOT_TEXT: &str =
     "is not UTF-8 text, or is cut off inside a character; save it again, as UTF-8";
 
 /// Reads a whole file of at most [`TEXT_LIMIT_BYTES`].
@@ -37,7 +37,7 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
 }
 
 /// The text in `bytes`: UTF-8, or UTF-16 if a byte-order mark says so. The mark is dropped.
-pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     ensure!(!is_malformed, "it {NOT_TEXT}");
     Ok(text)
@@ -51,7 +51,7 @@ pub fn read_text(path: &Path) -> Result<String> {
 }
 
 /// Passes bytes on to `sink` at once, with CRLF and CR turned into LF.
-pub(crate) struct WithLf<W> {
+pub struct WithLf<W> {
     pub sink: W,
     last_byte: u8,
 }
@@ -91,7 +91,7 @@ impl<W: Write> Write for WithLf<W> {
 
 /// The context of every error from writing, by which a caller tells it from bad input.
 #[derive(Debug)]
-pub(crate) struct CannotWrite(pub PathBuf);
+pub struct CannotWrite(pub PathBuf);
 
 impl fmt::Display for CannotWrite {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -104,30 +104,23 @@ impl fmt::Display for CannotWrite {
 /// The file keeps its permissions. If it is a link, the file that it leads to is replaced.
 pub fn write_atomically(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     let path = behind_links(path)?;
-    write_atomically_from(folder_of(&path), &path, contents.as_ref())
-}
-
-/// Like [`write_atomically`], but leaves a file alone that holds `text` already.
-pub(crate) fn write_if_changed(path: &Path, text: &str) -> Result<()> {
-    match fs::read(path).is_ok_and(|old| old == text.as_bytes()) {
-        true => Ok(()),
-        false => write_atomically(path, text),
-    }
-}
-
-/// Like [`write_atomically`], for a `path` that is no link. A kill can leave a temporary file only
-/// in the folder `drafts`, which is on the same disk.
-pub(crate) fn write_atomically_from(drafts: &Path, path: &Path, contents: &[u8]) -> Result<()> {
     let work = || -> io::Result<()> {
-        fs::create_dir_all(folder_of(path))?;
-        let file = draft(drafts, contents)?;
+        let file = draft(folder_of(&path), contents.as_ref())?;
         if let Ok(old) = path.metadata() {
             // Some file systems have no permissions to set.
             let _ = file.as_file().set_permissions(old.permissions());
         }
-        Ok(file.persist(path).map(drop)?)
+        Ok(file.persist(&path).map(drop)?)
     };
-    work().with_context(|| CannotWrite(path.into()))
+    work().with_context(|| CannotWrite(path.clone()))
+}
+
+/// Like [`write_atomically`], but leaves a file alone that holds `text` already.
+pub fn write_if_changed(path: &Path, text: &str) -> Result<()> {
+    match fs::read(path).is_ok_and(|old| old == text.as_bytes()) {
+        true => Ok(()),
+        false => write_atomically(path, text),
+    }
 }
 
 /// Like [`write_atomically`], but fails rather than replace a file that exists.
@@ -139,7 +132,7 @@ pub fn write_new(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
 }
 
 /// Creates `path` in one step, or tells that the name is taken.
-pub(crate) fn claim(path: &Path, contents: &[u8]) -> Result<bool> {
+pub fn claim(path: &Path, contents: &[u8]) -> Result<bool> {
     let work = || match draft(folder_of(path), contents)?.persist_noclobber(path) {
         Ok(_) => Ok(true),
         Err(failed) if failed.error.kind() == ErrorKind::AlreadyExists => Ok(false),
@@ -148,8 +141,32 @@ pub(crate) fn claim(path: &Path, contents: &[u8]) -> Result<bool> {
     work().with_context(|| CannotWrite(path.into()))
 }
 
+/// The files of a folder that is yet to be made, by their paths inside it.
+pub type Contents = Vec<(PathBuf, Vec<u8>)>;
+
+/// Creates the folder `target` whole or not at all; fails rather than replace one that holds anything.
+///
+/// It is put together in `root`, on the same disk but outside Cargo's `problems/*`.
+pub fn create_folder(root: &Path, target: &Path, contents: &Contents) -> Result<()> {
+    let work = || -> io::Result<()> {
+        let mut draft = TempDir::with_prefix_in(".baek-", root)?;
+        for (name, bytes) in contents {
+            let path = draft.path().join(name);
+            fs::create_dir_all(folder_of(&path))?;
+            fs::write(path, bytes)?;
+        }
+        fs::create_dir_all(folder_of(target))?;
+        // Windows does not rename onto an empty folder.
+        let _ = fs::remove_dir(target);
+        fs::rename(&draft, target)?;
+        draft.disable_cleanup(true);
+        Ok(())
+    };
+    work().with_context(|| CannotWrite(target.into()))
+}
+
 /// Renames a file or a link to the first free `NAME.oldN`, and tells which that is.
-pub(crate) fn set_aside(path: &Path) -> Result<PathBuf> {
+pub fn set_aside(path: &Path) -> Result<PathBuf> {
     let mut number = 1;
     let backup = loop {
         let backup = path.with_added_extension(format!("old{number}"));
@@ -167,7 +184,7 @@ pub(crate) fn set_aside(path: &Path) -> Result<PathBuf> {
 }
 
 /// Removes a file, if it is there.
-pub(crate) fn remove(path: &Path) -> Result<()> {
+pub fn remove(path: &Path) -> Result<()> {
     match fs::remove_file(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
         removed => removed.with_context(|| format!("cannot remove {}", path.display())),
@@ -175,7 +192,7 @@ pub(crate) fn remove(path: &Path) -> Result<()> {
 }
 
 /// Where the links at `path` lead, whether or not a file is there.
-pub(crate) fn behind_links(path: &Path) -> Result<PathBuf> {
+pub fn behind_links(path: &Path) -> Result<PathBuf> {
     let mut end = path.to_owned();
     for _ in 0..MOST_LINKS {
         match end.read_link() {
@@ -186,7 +203,8 @@ pub(crate) fn behind_links(path: &Path) -> Result<PathBuf> {
     Err(anyhow!("it is a link that loops; remove it").context(CannotWrite(path.into())))
 }
 
-fn folder_of(path: &Path) -> &Path {
+/// The folder that holds `path`, which is `.` for a bare name.
+pub fn folder_of(path: &Path) -> &Path {
     match path.parent() {
         Some(folder) if folder != Path::new("") => folder,
         _ => Path::new("."),

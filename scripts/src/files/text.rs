@@ -1,8 +1,32 @@
 //! Small questions about text that several parts of the tool ask.
 
+const LONGEST_LINE: usize = 200;
+
 /// Whether `character` changes the direction of writing. rustc refuses a comment that holds one.
 pub fn reorders(character: char) -> bool {
     matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// `text` as one short line that is safe to show in a terminal or to put in a comment.
+pub fn one_line(text: &str) -> String {
+    let words: Vec<&str> = text
+        .split(|c: char| c.is_whitespace() || c.is_control() || reorders(c))
+        .filter(|word| !word.is_empty())
+        .collect();
+    let mut line = words.join(" ");
+    if let Some((end, _)) = line.char_indices().nth(LONGEST_LINE) {
+        line.replace_range(end.., "…");
+    }
+    line
+}
+
+/// Whether two cases differ only in blanks at the ends of lines and of the text.
+pub fn same_but_for_blanks(left: &str, right: &str) -> bool {
+    let [left, right] = [left, right].map(|text| {
+        let text = text.trim_start_matches('\u{feff}').trim_end();
+        text.lines().map(str::trim_end)
+    });
+    left.eq(right)
 }
 
 /// The first of `names` that is most like `written`. A name that it is a typo of goes before others.
@@ -22,6 +46,12 @@ pub fn is_typo_of(written: &str, name: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_line_holds_no_control_and_is_cut_between_characters() {
+        assert_eq!(one_line(" a\r\n\x1b[2Jb\u{202e}c "), "a [2Jb c");
+        assert_eq!(one_line(&"가".repeat(999)), "가".repeat(200) + "…");
+    }
 
     #[test]
     fn a_typo_and_a_shortened_name_both_find_their_name() {

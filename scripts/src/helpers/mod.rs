@@ -168,7 +168,7 @@ impl Helpers {
         let (metadata, damage) = entry.metadata();
         self.metadata = metadata;
         self.gaps.extend(damage.map(CorpusGap::Unreadable));
-        for name in problem.corpus_ignore()? {
+        for name in problem.corpus_ignore.clone() {
             match entry.files.iter().position(|file| file.ends_with(&name)) {
                 Some(index) => drop(entry.files.remove(index)),
                 None => self.gaps.push(CorpusGap::NoSuchFile(name)),

@@ -34,15 +34,10 @@ impl FromStr for CaseName {
             "a case's name is up to {LONGEST_NAME} letters, digits, spaces, `-` and `_`, as in board-1"
         );
         let lowercase = name.trim_end().to_ascii_lowercase();
-        let is_device = matches!(
-            lowercase.as_bytes(),
-            b"con"
-                | b"prn"
-                | b"aux"
-                | b"nul"
-                | [b'c', b'o', b'm', b'1'..=b'9']
-                | [b'l', b'p', b't', b'1'..=b'9']
-        );
+        let is_device = match lowercase.strip_suffix(|it| matches!(it, '1'..='9')) {
+            Some(port) => ["com", "lpt"].contains(&port),
+            None => ["con", "prn", "aux", "nul"].contains(&lowercase.as_str()),
+        };
         ensure!(!is_device, "Windows reserves this name; choose another");
         Ok(Self(name.trim_end().to_owned()))
     }

@@ -5,7 +5,9 @@ use serde::Deserialize;
 use serde_json::error::Category;
 
 use super::task::MOST_SAMPLES;
-use super::{Judging, Origin, Sample, Task, one_line, problem_in_link};
+use super::{Judging, Sample, Task, TaskSource, problem_in_link};
+use crate::files::text::one_line;
+use crate::workspace::{MOST_MEMORY_MB, MOST_TIME_MS, Stated};
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "one problem, as a JSON object")]
@@ -35,7 +37,7 @@ pub fn parse(json: &str) -> Result<Task> {
         "it has more than the limit of {MOST_SAMPLES} samples; leave some out"
     );
     let mut task = Task {
-        origin: Origin::Extension,
+        source: TaskSource::Extension,
         title: message.name.filter(|name| !name.trim().is_empty()),
         samples: message.tests,
         judging: match message.interactive {
@@ -44,6 +46,7 @@ pub fn parse(json: &str) -> Result<Task> {
         },
         ..Task::numbered(id)
     };
-    task.set_limits(message.time_limit, message.memory_limit);
+    task.limits.time_ms.general = Stated::usable(message.time_limit, MOST_TIME_MS);
+    task.limits.memory_mb.general = Stated::usable(message.memory_limit, MOST_MEMORY_MB);
     Ok(task)
 }

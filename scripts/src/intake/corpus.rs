@@ -21,29 +21,17 @@ pub fn complete(workspace: &Workspace, mut task: Task) -> (Task, Option<CorpusGa
         task.samples = samples(&entry);
     }
     let (metadata, damage) = entry.metadata();
+    let manifest = problem.map(|problem| problem.package.manifest);
     let is_unset = |key: &str| {
         let keys = ["package", "metadata", "baek", key];
-        problem
-            .as_ref()
-            .is_none_or(|it| it.package.manifest.get(&keys).is_none())
+        manifest.as_ref().is_none_or(|it| !it.has(&keys))
     };
-    let mut known = Task::numbered(task.id);
-    known.set_limits(metadata.time_limit_ms, metadata.memory_limit_mb);
+    let known = |key: &str, limit: Option<u64>| limit.filter(|_| is_unset(key));
+    let time = &mut task.limits.time_ms.general;
+    *time = time.or(known("time-limit-ms", metadata.time_limit_ms));
+    let memory = &mut task.limits.memory_mb.general;
+    *memory = memory.or(known("memory-limit-mb", metadata.memory_limit_mb));
     task.title = task.title.or(metadata.title.filter(|_| is_unset("title")));
-    for (key, limit, known) in [
-        (
-            "time-limit-ms",
-            &mut task.limits.time_ms,
-            known.limits.time_ms,
-        ),
-        (
-            "memory-limit-mb",
-            &mut task.limits.memory_mb,
-            known.limits.memory_mb,
-        ),
-    ] {
-        limit.general = limit.general.or(known.general.filter(|_| is_unset(key)));
-    }
     if metadata.is_special_judge && task.judging == Judging::Exact {
         task.judging = Judging::Checker;
     }

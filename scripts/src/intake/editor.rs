@@ -4,6 +4,9 @@
 //! the plain name of each role, so that such a file is understood from the moment it is created.
 
 use std::fs;
+use std::path::PathBuf;
+
+use toml_edit::Item;
 
 use super::shipped::{EDITOR_FOLDER, HELPERS_MANIFEST};
 use crate::files;
@@ -51,38 +54,33 @@ pub fn show_all_helpers(workspace: &Workspace) {
 /// Whether the package is there, but is no member of the workspace, and so has no effect.
 pub fn is_left_out(workspace: &Workspace) -> bool {
     let members = workspace.manifest.get(&["workspace", "members"]);
-    let mut members = members
-        .and_then(|list| list.as_array())
-        .into_iter()
-        .flatten();
+    let mut members = members.and_then(Item::as_array).into_iter().flatten();
     workspace.root.join(HELPERS_MANIFEST).exists()
         && !members.any(|member| member.as_str() == Some("testcases"))
 }
 
 /// With a `path`, a helper finds its own modules beside it, as the root of a crate does.
 fn entry(workspace: &Workspace, id: ProblemId) -> String {
-    let mut modules = Vec::from(Role::WRITTEN.map(|role| (format!("{role}.rs"), role.to_string())));
+    let mut files = Vec::from(Role::WRITTEN.map(|role| format!("{role}.rs")));
     for file in rust_helpers(workspace, id) {
-        if modules.iter().all(|(known, _)| *known != file) {
-            modules.push((file, format!("helper{}", modules.len())));
+        if !files.contains(&file) {
+            files.push(file);
         }
     }
-    let modules = modules
-        .iter()
-        .map(|(file, name)| format!("#[path = {file:?}] mod {name};"));
-    format!(
-        "#[path = \"../{id}\"] mod p{id} {{ {} }}",
-        Vec::from_iter(modules).join(" ")
-    )
+    let module = |(index, file): (usize, &String)| match Role::WRITTEN.get(index) {
+        Some(role) => format!("#[path = {file:?}] mod {role};"),
+        None => format!("#[path = {file:?}] mod helper{index};"),
+    };
+    let modules = Vec::from_iter(files.iter().enumerate().map(module)).join(" ");
+    format!("#[path = \"../{id}\"] mod p{id} {{ {modules} }}")
 }
 
 /// The names of the Rust helpers in `testcases/ID`.
 fn rust_helpers(workspace: &Workspace, id: ProblemId) -> Vec<String> {
     let folder = workspace.cases_dir(id);
     let files = Listing::of(&folder, &|_| false).unwrap_or_default().files;
-    let helpers = helpers_among(&folder, &files)
-        .unwrap_or_default()
-        .into_iter();
-    let sources = helpers.filter(|(_, source)| Language::of(source) == Some(Language::Rust));
-    Vec::from_iter(sources.filter_map(|(_, source)| Some(source.file_name()?.to_str()?.to_owned())))
+    let mut helpers = helpers_among(&folder, &files).unwrap_or_default();
+    helpers.retain(|(_, source)| Language::of(source) == Some(Language::Rust));
+    let name = |(_, source): (Role, PathBuf)| Some(source.file_name()?.to_str()?.to_owned());
+    helpers.into_iter().filter_map(name).collect()
 }

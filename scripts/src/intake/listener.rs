@@ -2,14 +2,16 @@
 
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::{Ipv4Addr, Shutdown, TcpListener, TcpStream};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 
-use super::{Task, companion, one_line};
+use super::{Task, companion};
+use crate::files::text::one_line;
 use crate::files::{self, TEXT_LIMIT_BYTES};
+use crate::run::parallel::lock;
 
 const HEADER_LIMIT_BYTES: u64 = 16 << 10;
 /// How long a client has to send its whole request.
@@ -21,70 +23,51 @@ const EXTENSION_SCHEMES: [&str; 3] = [
     "safari-web-extension://",
 ];
 
-/// A bound port.
-#[derive(Debug)]
-pub struct Listener {
-    socket: TcpListener,
-    /// The port that was bound, which is never 0.
-    pub port: u16,
-}
-
 /// Why a request was turned down: the HTTP status, and the cause.
 struct Refusal(&'static str, anyhow::Error);
 
-impl Listener {
-    /// Binds `port` on loopback; 0 picks a free one.
-    pub fn bind(port: u16) -> Result<Self> {
-        let socket = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
-            let cause = match error.kind() {
-                ErrorKind::AddrInUse => String::from(
-                    "it is already in use, perhaps by another `baek listen` or an editor's plug-in",
-                ),
-                _ => error.to_string(),
-            };
-            anyhow!(
-                "cannot listen on port {port}: {cause}; free it, or pass --port with another that \
-                 the extension sends to: 1327, 4244, 6174, 10042, 10043, 10045 or 27121"
-            )
-        })?;
-        let port = socket.local_addr()?.port();
-        Ok(Self { socket, port })
-    }
-
-    /// Hands each problem to `take`, one at a time, and every failure to `complain`. Never ends.
-    pub fn serve(
-        &self,
-        take: impl FnMut(&Task) -> Result<()> + Send,
-        complain: impl Fn(&anyhow::Error) + Sync,
-    ) {
-        let take = Mutex::new(take);
-        let answer = |stream: TcpStream| {
-            let mut client = Client::new(stream);
-            let outcome = client.receive().and_then(|task| {
-                let mut take = take.lock().unwrap_or_else(PoisonError::into_inner);
-                let taken = task.map_or(Ok(()), |task| take(&task));
-                taken.map_err(|cause| Refusal("500 Internal Server Error", cause))
-            });
-            match outcome {
-                Ok(()) => client.reply("200 OK", ""),
-                Err(Refusal(status, cause)) => {
-                    complain(&cause);
-                    client.reply(status, &format!("{cause:#}\n"));
-                }
+/// Binds `port` on loopback; 0 picks a free one.
+pub fn bind(port: u16) -> Result<TcpListener> {
+    TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
+        let cause = match error.kind() {
+            ErrorKind::AddrInUse => {
+                "it is already in use, perhaps by another `baek listen` or an editor's plug-in"
             }
+            _ => &error.to_string(),
         };
-        thread::scope(|scope| {
-            for stream in self.socket.incoming() {
-                // Each client has a thread, so that idle ones hold up no other.
-                let heard = stream.and_then(|stream| {
-                    thread::Builder::new().spawn_scoped(scope, move || answer(stream))
-                });
-                if heard.is_err() {
-                    // Out of files or threads, until some client's time is up.
-                    thread::sleep(Duration::from_millis(100));
-                }
-            }
+        anyhow!(
+            "cannot listen on port {port}: {cause}; free it, or pass --port with another that \
+             the extension sends to: 1327, 4244, 6174, 10042, 10043, 10045 or 27121"
+        )
+    })
+}
+
+/// Hands each problem to `take`, one at a time, and every failure to `complain`. Never ends.
+pub fn serve(socket: &TcpListener, take: fn(Task) -> Result<()>, complain: fn(&anyhow::Error)) {
+    static TAKING: Mutex<()> = Mutex::new(());
+    let answer = move |stream: TcpStream| {
+        let deadline = Instant::now() + PATIENCE;
+        let mut client = Client { stream, deadline };
+        let outcome = client.receive().and_then(|task| {
+            let _alone = lock(&TAKING);
+            let taken = task.map_or(Ok(()), take);
+            taken.map_err(|cause| Refusal("500 Internal Server Error", cause))
         });
+        match outcome {
+            Ok(()) => client.reply("200 OK", ""),
+            Err(Refusal(status, cause)) => {
+                complain(&cause);
+                client.reply(status, &format!("{cause:#}\n"));
+            }
+        }
+    };
+    for stream in socket.incoming() {
+        // Each client has a thread, so that idle ones hold up no other.
+        let heard = stream.and_then(|stream| thread::Builder::new().spawn(move || answer(stream)));
+        if heard.is_err() {
+            // Out of files or threads, until some client's time is up.
+            thread::sleep(Duration::from_millis(100));
+        }
     }
 }
 
@@ -104,11 +87,6 @@ impl Read for Client {
 }
 
 impl Client {
-    fn new(stream: TcpStream) -> Self {
-        let deadline = Instant::now() + PATIENCE;
-        Self { stream, deadline }
-    }
-
     /// Reads the request. `None` is a connection that a browser opened in advance and never used.
     fn receive(&mut self) -> Result<Option<Task>, Refusal> {
         let mut reader = BufReader::new(self);
@@ -116,16 +94,7 @@ impl Client {
         if head.is_empty() {
             return Ok(None);
         }
-        let Admitted {
-            length,
-            awaits_consent,
-        } = admit(&head)?;
-        if awaits_consent {
-            let _ = reader
-                .get_mut()
-                .stream
-                .write_all(b"HTTP/1.1 100 Continue\r\n\r\n");
-        }
+        let length = admit(&head, &mut reader.get_mut().stream)?;
         let mut body = Vec::new();
         if reader.take(length).read_to_end(&mut body).is_err() || (body.len() as u64) < length {
             return Err(refuse("400 Bad Request", "that was cut off; send it again"));
@@ -160,13 +129,9 @@ fn read_head(reader: &mut impl BufRead) -> Vec<u8> {
     head
 }
 
-/// A request whose body is worth reading.
-struct Admitted {
-    length: u64,
-    awaits_consent: bool,
-}
-
-fn admit(head: &[u8]) -> Result<Admitted, Refusal> {
+/// The length of a request's body, if that is worth reading. A `client` that waits for leave to
+/// send the body is given it.
+fn admit(head: &[u8], client: &mut TcpStream) -> Result<u64, Refusal> {
     let mut headers = [httparse::EMPTY_HEADER; 64];
     let mut request = httparse::Request::new(&mut headers);
     if !request.parse(head).is_ok_and(|status| status.is_complete()) {
@@ -180,10 +145,8 @@ fn admit(head: &[u8]) -> Result<Admitted, Refusal> {
     };
 
     // Any page that the user visits can post to this port, but the browser always names it.
-    if let Some(origin) = header("Origin")
-        && !EXTENSION_SCHEMES
-            .iter()
-            .any(|scheme| origin.starts_with(scheme))
+    if let Some(origin) = header("TaskSource")
+        && !EXTENSION_SCHEMES.iter().any(|it| origin.starts_with(it))
     {
         let cause =
             format!("from a web page ({origin}); only browser extensions may send problems");
@@ -193,23 +156,19 @@ fn admit(head: &[u8]) -> Result<Admitted, Refusal> {
         let cause = "that is no POST; press Competitive Companion's button on a problem's page";
         return Err(refuse("405 Method Not Allowed", cause));
     }
-    match header("Content-Length").and_then(|length| length.parse::<u64>().ok()) {
-        None => Err(refuse(
-            "411 Length Required",
-            "with no Content-Length; add that header",
-        )),
-        Some(length) if length > TEXT_LIMIT_BYTES => {
-            let cause = format!(
-                "of {length} bytes; the limit is {} MiB",
-                TEXT_LIMIT_BYTES >> 20
-            );
-            Err(refuse("413 Content Too Large", &cause))
-        }
-        Some(length) => Ok(Admitted {
-            length,
-            awaits_consent: header("Expect").is_some(),
-        }),
+    let Some(length) = header("Content-Length").and_then(|it| it.parse::<u64>().ok()) else {
+        let cause = "with no Content-Length; add that header";
+        return Err(refuse("411 Length Required", cause));
+    };
+    if length > TEXT_LIMIT_BYTES {
+        let limit = TEXT_LIMIT_BYTES >> 20;
+        let cause = format!("of {length} bytes; the limit is {limit} MiB");
+        return Err(refuse("413 Content Too Large", &cause));
     }
+    if header("Expect").is_some() {
+        let _ = client.write_all(b"HTTP/1.1 100 Continue\r\n\r\n");
+    }
+    Ok(length)
 }
 
 fn refuse(status: &'static str, cause: &str) -> Refusal {

@@ -5,9 +5,8 @@
 
 pub mod case;
 pub mod companion;
-pub(crate) mod corpus;
-pub(crate) mod editor;
-mod folder;
+pub mod corpus;
+pub mod editor;
 pub mod import;
 pub mod init;
 pub mod listener;
@@ -16,15 +15,13 @@ pub mod scaffold;
 mod shipped;
 mod task;
 mod template;
-mod text;
-pub(crate) mod update;
+pub mod update;
 
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-pub use task::{Judging, Origin, Sample, Task, problem_in_link, problem_link, submit_link};
-pub use text::one_line;
+pub use task::{Judging, Sample, Task, TaskSource, problem_in_link, problem_link, submit_link};
 
 use crate::files;
 

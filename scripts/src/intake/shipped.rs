@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-use std::sync::LazyLock;
 
 use anyhow::{Context, Result};
 use semver::Version;
@@ -11,11 +10,14 @@ use toml_edit::{DocumentMut, Item};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::build::carried::{COMMON, TESTKIT};
-use crate::files;
+use crate::files::{self, Contents};
+use crate::workspace::Manifest;
 
 /// Where a workspace keeps its [`Record`].
 pub const RECORD: &str = ".baek-shipped.toml";
 pub const COMMON_MANIFEST: &str = "common/Cargo.toml";
+/// The keys under which a workspace names the folder of its `common`.
+pub const COMMON_PATH: [&str; 4] = ["workspace", "dependencies", "common", "path"];
 /// The package through which editors see the helpers, and the folder of its other files.
 pub const HELPERS_MANIFEST: &str = "testcases/Cargo.toml";
 pub const EDITOR_FOLDER: &str = "testcases/.editor";
@@ -40,35 +42,38 @@ const AROUND_COMMON: [(&str, &str); 8] = [
     ),
 ];
 
-/// The copy of `testkit` for editors. It is hidden from Cargo, which could not compile it with
-/// every `common` that a workspace may have.
-static TESTKIT_COPY: LazyLock<Vec<(String, String)>> = LazyLock::new(|| {
-    let copy = |&(name, text): &(&str, &str)| {
-        let guard = match name {
-            "testkit/src/lib.rs" => "#![cfg(rust_analyzer)]\n",
-            _ => "",
-        };
-        (format!("{EDITOR_FOLDER}/{name}"), format!("{guard}{text}"))
-    };
-    TESTKIT.iter().map(copy).collect()
-});
-
 /// The record of baek 0.1.0, the only release that left none in its workspaces.
 const FIRST_RELEASE: &str = include_str!("first-release.toml");
 
 /// Texts, by their paths from a workspace's root, with `/` on every system.
-pub type Files = BTreeMap<&'static str, String>;
+pub type Files = BTreeMap<String, String>;
 
 /// Every file that this release ships.
 pub fn files() -> Result<Files> {
-    let testkit = TESTKIT_COPY.iter().map(|(name, text)| (&**name, &**text));
-    let carried = COMMON.iter().copied().chain(AROUND_COMMON).chain(testkit);
-    carried
-        .map(|(name, text)| match name {
-            COMMON_MANIFEST => Ok((name, library_only(text)?)),
-            _ => Ok((name, text.to_owned())),
-        })
-        .collect()
+    let mut files = Files::new();
+    for &(name, text) in COMMON.iter().chain(&AROUND_COMMON) {
+        files.insert(name.to_owned(), text.to_owned());
+    }
+    let manifest = library_only(&files[COMMON_MANIFEST])?;
+    files.insert(COMMON_MANIFEST.to_owned(), manifest);
+    for &(name, text) in TESTKIT {
+        // The copy for editors is hidden from Cargo, which could not compile it with every
+        // `common` that a workspace may have.
+        let guard = match name {
+            "testkit/src/lib.rs" => "#![cfg(rust_analyzer)]\n",
+            _ => "",
+        };
+        files.insert(format!("{EDITOR_FOLDER}/{name}"), format!("{guard}{text}"));
+    }
+    Ok(files)
+}
+
+/// Those of `files` that make up the folder `common`.
+pub fn common_among(files: &Files) -> Contents {
+    let inside = |(name, text): (&String, &String)| {
+        Some((name.strip_prefix("common/")?.into(), text.clone().into()))
+    };
+    files.iter().filter_map(inside).collect()
 }
 
 /// The version of the `common` that this release ships.
@@ -79,7 +84,12 @@ pub fn common_version() -> Version {
         .expect("common's manifest states its version")
 }
 
-pub fn version_in(manifest: &DocumentMut) -> Option<Version> {
+/// The version of the package in `folder`.
+pub fn version_at(folder: &Path) -> Option<Version> {
+    version_in(&Manifest::read(&folder.join("Cargo.toml")).ok()?.document)
+}
+
+fn version_in(manifest: &DocumentMut) -> Option<Version> {
     let version = manifest.get("package")?.get("version")?;
     version.as_str()?.parse().ok()
 }
@@ -91,11 +101,10 @@ fn library_only(manifest: &str) -> Result<String> {
         manifest.remove(key);
     }
     if let Some(targets) = manifest.get_mut("target").and_then(Item::as_table_like_mut) {
-        for target in targets
-            .iter_mut()
-            .filter_map(|(_, target)| target.as_table_like_mut())
-        {
-            target.remove("dev-dependencies");
+        for (_, target) in targets.iter_mut() {
+            if let Some(target) = target.as_table_like_mut() {
+                target.remove("dev-dependencies");
+            }
         }
     }
     Ok(manifest.to_string())
@@ -119,7 +128,7 @@ pub struct Record {
 impl Record {
     /// The record of a workspace that has only met this release.
     pub fn of(files: &Files) -> Result<Self> {
-        let entry = |(name, text): (&&str, &String)| (name.to_string(), [fingerprint(text)].into());
+        let entry = |(name, text): (&String, &String)| (name.clone(), [fingerprint(text)].into());
         Ok(Self {
             baek: env!("CARGO_PKG_VERSION").parse()?,
             files: files.iter().map(entry).collect(),

@@ -2,8 +2,8 @@
 
 use anyhow::{Result, bail, ensure};
 
-use super::one_line;
-use crate::workspace::{MOST_MEMORY_MB, MOST_TIME_MS, ProblemId, Stated, StatedLimits};
+use crate::files::text::one_line;
+use crate::workspace::{ProblemId, StatedLimits};
 
 const HOST: &str = "acmicpc.net";
 
@@ -13,17 +13,14 @@ pub(super) const MOST_SAMPLES: usize = 100;
 /// A problem, as a page, the browser extension or its bare number describes it.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Task {
-    /// The number in its address on the judge.
     pub id: ProblemId,
-    /// Where the rest comes from.
-    pub origin: Origin,
+    pub source: TaskSource,
     /// As the judge spells it; it may hold any character.
     pub title: Option<String>,
     /// Those that the source gives.
     pub limits: StatedLimits,
     /// In the page's order. An interactive problem's are transcripts.
     pub samples: Vec<Sample>,
-    /// How an output is judged.
     pub judging: Judging,
     /// What the user should know, but that no setting can hold.
     pub caveats: Vec<String>,
@@ -31,7 +28,7 @@ pub struct Task {
 
 /// Where a [`Task`] comes from, which tells how much it knows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Origin {
+pub enum TaskSource {
     /// Only the number was given.
     Number,
     /// A saved page, which holds everything.
@@ -43,9 +40,7 @@ pub enum Origin {
 /// An input and its expected output.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Deserialize)]
 pub struct Sample {
-    /// What the solution reads.
     pub input: String,
-    /// What it should print.
     pub output: String,
 }
 
@@ -67,19 +62,13 @@ impl Task {
     pub fn numbered(id: ProblemId) -> Self {
         Self {
             id,
-            origin: Origin::Number,
+            source: TaskSource::Number,
             title: None,
             limits: StatedLimits::default(),
             samples: Vec::new(),
             judging: Judging::Exact,
             caveats: Vec::new(),
         }
-    }
-
-    /// Takes the limits that a manifest can hold.
-    pub(super) fn set_limits(&mut self, time_ms: Option<f64>, memory_mb: Option<f64>) {
-        self.limits.time_ms.general = Stated::usable(time_ms, MOST_TIME_MS);
-        self.limits.memory_mb.general = Stated::usable(memory_mb, MOST_MEMORY_MB);
     }
 }
 

@@ -2,9 +2,11 @@
 
 use anyhow::{Context, Result};
 
-use super::{Task, one_line, problem_link, shipped};
+use super::shipped::COMMON_PATH;
+use super::{Task, problem_link, shipped};
 use crate::files;
-use crate::workspace::{Edition, Manifest, ProblemId, Workspace};
+use crate::files::text::one_line;
+use crate::workspace::{Edition, ProblemId, Workspace};
 
 /// The `[lints]` of a solution that is yet to be written.
 pub(super) const NEW_LINTS: &str = include_str!("templates/lints-new.toml");
@@ -18,7 +20,8 @@ pub(super) fn manifest(
     edition: Edition,
     lints: &str,
 ) -> Result<String> {
-    let dependencies: String = dependencies(workspace)?
+    let dependencies: String = workspace
+        .new_problem_dependencies()?
         .into_iter()
         .map(|name| format!("{}.workspace = true\n", toml_edit::Key::new(name)))
         .collect();
@@ -28,17 +31,6 @@ pub(super) fn manifest(
          [dependencies]\n{dependencies}\n\
          {lints}"
     ))
-}
-
-/// Which of `[workspace.dependencies]` a new problem gets.
-fn dependencies(workspace: &Workspace) -> Result<Vec<String>> {
-    let is_offered = |name: &&str| {
-        let keys = ["workspace", "dependencies", name];
-        workspace.manifest.get(&keys).is_some()
-    };
-    let usual = ["common", "itertools"].into_iter().filter(is_offered);
-    let chosen = workspace.new_problem_dependencies()?;
-    Ok(chosen.unwrap_or_else(|| usual.map(String::from).collect()))
 }
 
 /// A problem's `main.rs`, from the user's template or else the built-in one.
@@ -58,11 +50,8 @@ pub(super) fn solution(workspace: &Workspace, task: &Task) -> Result<String> {
 
 /// Whether the workspace's `common` is older than 0.2, which brought `input!`.
 fn lacks_input_macro(workspace: &Workspace) -> bool {
-    let keys = ["workspace", "dependencies", "common", "path"];
-    let folder = workspace.manifest.get(&keys).and_then(|path| path.as_str());
-    let path = folder.map(|folder| workspace.root.join(folder).join("Cargo.toml"));
-    let manifest = path.and_then(|path| Manifest::read(&path).ok());
-    let version = manifest.and_then(|manifest| shipped::version_in(&manifest.document));
+    let folder = workspace.manifest.text(&COMMON_PATH);
+    let version = folder.and_then(|folder| shipped::version_at(&workspace.root.join(folder)));
     version.is_some_and(|version| (version.major, version.minor) < (0, 2))
 }
 

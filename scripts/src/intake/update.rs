@@ -11,15 +11,12 @@ use anyhow::{Context, Result, ensure};
 use semver::Version;
 use walkdir::WalkDir;
 
-use super::folder::{self, Contents};
 use super::shipped::{
-    self, COMMON_MANIFEST, EDITOR_FOLDER, Files, HELPERS_MANIFEST, RECORD, Record, fingerprint,
+    self, COMMON_MANIFEST, COMMON_PATH, EDITOR_FOLDER, Files, HELPERS_MANIFEST, RECORD, Record,
+    fingerprint,
 };
 use crate::files;
 use crate::workspace::{Manifest, Workspace};
-
-/// Where files are written before they are moved into place.
-const DRAFTS: &str = ".baek-update";
 
 /// The version of `common` that put its top speed behind the feature `fast`.
 const FIRST_WITH_FAST: Version = Version::new(0, 3, 0);
@@ -31,10 +28,10 @@ pub struct Updated {
     pub version: Version,
     /// Whether the workspace's `common` had its top speed without the feature `fast`.
     pub was_always_fast: bool,
-    pub written: Vec<&'static str>,
+    pub written: Vec<String>,
     pub removed: Vec<String>,
     /// Files beside the library that have a new form, but that the user has changed.
-    pub kept: Vec<&'static str>,
+    pub kept: Vec<String>,
     /// The library's files that the user has changed or added. If there are any, it stays.
     pub edited: Vec<String>,
     /// A copy of the new `common`, if the edited one is behind it.
@@ -43,27 +40,19 @@ pub struct Updated {
 
 /// The versions of the workspace's `common` and of this release's, if the first is older.
 pub fn outdated(workspace: &Workspace) -> Option<(Version, Version)> {
-    let (copy, shipped) = (copy_version(workspace)?, shipped::common_version());
+    let copy = shipped::version_at(&workspace.root.join("common"))?;
+    let shipped = shipped::common_version();
     (copy < shipped && why_no_copy(workspace).is_none()).then_some((copy, shipped))
 }
 
 /// Why the workspace's `common` is not a copy that `init` made, if it is not.
 pub fn why_no_copy(workspace: &Workspace) -> Option<&'static str> {
     let tool = Manifest::read(&workspace.root.join("scripts/Cargo.toml"));
-    let is_checkout = tool.is_ok_and(|tool| {
-        tool.get(&["package", "name"])
-            .and_then(|name| name.as_str())
-            == Some("baek")
-    });
+    let is_checkout = tool.is_ok_and(|tool| tool.text(&["package", "name"]) == Some("baek"));
     let folder = workspace.root.join("common");
-    let is_here = match workspace
-        .manifest
-        .get(&["workspace", "dependencies", "common"])
-    {
-        Some(dependency) => {
-            let path = dependency.get("path").and_then(|path| path.as_str());
-            path.is_some_and(|path| workspace.root.join(path) == folder)
-        }
+    let is_here = match workspace.manifest.text(&COMMON_PATH) {
+        Some(path) => workspace.root.join(path) == folder,
+        None if workspace.manifest.has(&COMMON_PATH[..3]) => false,
         None => workspace.root.join(COMMON_MANIFEST).exists(),
     };
     if is_checkout {
@@ -75,17 +64,13 @@ pub fn why_no_copy(workspace: &Workspace) -> Option<&'static str> {
     }
 }
 
-fn copy_version(workspace: &Workspace) -> Option<Version> {
-    let manifest = Manifest::read(&workspace.root.join(COMMON_MANIFEST)).ok()?;
-    shipped::version_in(&manifest.document)
-}
-
 /// Updates a workspace for which [`why_no_copy`] has no reason.
 pub fn update(workspace: &Workspace) -> Result<Updated> {
     let files = shipped::files()?;
     let earlier = Record::read(&workspace.root)?;
     let record = Record::of(&files)?.after(&earlier);
-    let (copy, version) = (copy_version(workspace), shipped::common_version());
+    let copy = shipped::version_at(&workspace.root.join("common"));
+    let version = shipped::common_version();
     refuse_downgrade("baek", &earlier.baek, &record.baek)?;
     if let Some(copy) = &copy {
         refuse_downgrade("common", copy, &version)?;
@@ -99,11 +84,17 @@ pub fn update(workspace: &Workspace) -> Result<Updated> {
     };
     let mut updated = update.plan(version)?;
     updated.was_always_fast = copy.as_ref().is_some_and(|copy| *copy < FIRST_WITH_FAST);
-    update.apply(&updated)?;
+    (update.apply(&updated))
+        .context("the update is unfinished; run `baek update` again after you fix this")?;
     // Whoever has merged by hand has taken the new version number too.
     if !updated.edited.is_empty() && copy.as_ref() != Some(&updated.version) {
-        let folder = workspace.cache_dir().join("update").join("common");
-        write_common(&update.files, &folder)?;
+        let folder = workspace.cache().hold("update", "common")?;
+        let _ = fs::remove_dir_all(&folder);
+        files::create_folder(
+            &workspace.cache_dir(),
+            &folder,
+            &shipped::common_among(&update.files),
+        )?;
         updated.to_merge = Some(workspace.relative(&folder).to_owned());
     }
     Ok(updated)
@@ -115,17 +106,6 @@ fn refuse_downgrade(name: &str, found: &Version, ours: &Version) -> Result<()> {
         "this workspace is from {name} {found}, which is newer than the installed {ours}, so nothing was changed; install a newer baek"
     );
     Ok(())
-}
-
-fn write_common(files: &Files, folder: &Path) -> Result<()> {
-    let in_common = |(name, text): (&&str, &String)| {
-        Some((name.strip_prefix("common/")?.into(), text.clone().into()))
-    };
-    let contents: Contents = files.iter().filter_map(in_common).collect();
-    let home = folder.parent().unwrap_or(folder);
-    let _ = fs::remove_dir_all(home);
-    fs::create_dir_all(home).with_context(|| format!("cannot create {}", home.display()))?;
-    folder::create(home, folder, &contents)
 }
 
 /// Whether a file is a part of what `common` is compiled from. These only work as a set.
@@ -159,21 +139,25 @@ impl Update {
     fn plan(&self, version: Version) -> Result<Updated> {
         let edited = self.edited()?;
         let may_change = |name: &str| edited.is_empty() || !name.starts_with("common/");
-        let (mut written, mut kept) = (Vec::new(), Vec::new());
-        for (&name, text) in self.files.iter().filter(|(name, _)| may_change(name)) {
+        let mut written: Vec<String> = Vec::new();
+        let mut kept: Vec<String> = Vec::new();
+        for (name, text) in self.files.iter().filter(|(name, _)| may_change(name)) {
             match self.found(name) {
-                Found::Outdated => written.push(name),
+                Found::Outdated => written.push(name.clone()),
                 // A settings file that the user has deleted stays deleted.
                 Found::Nothing if name.starts_with("common/") || self.is_new(name) => {
-                    written.push(name);
+                    written.push(name.clone());
                 }
-                Found::Own if !self.earlier.has(name, &fingerprint(text)) => kept.push(name),
+                Found::Own if !self.earlier.has(name, &fingerprint(text)) => {
+                    kept.push(name.clone())
+                }
                 _ => {}
             }
         }
         // Cargo refuses a member that is not there, as when `testcases` is a link.
-        if !written.contains(&HELPERS_MANIFEST) && !self.root.join(HELPERS_MANIFEST).exists() {
-            written.retain(|&name| name != "Cargo.toml");
+        let is_coming = written.iter().any(|name| name == HELPERS_MANIFEST);
+        if !is_coming && !self.root.join(HELPERS_MANIFEST).exists() {
+            written.retain(|name| name != "Cargo.toml");
         }
         let removed = self
             .retired()
@@ -192,26 +176,14 @@ impl Update {
     }
 
     fn apply(&self, plan: &Updated) -> Result<()> {
-        let drafts = self.root.join(DRAFTS);
-        let outcome = self.change_files(plan, &drafts);
-        let _ = fs::remove_dir_all(drafts);
-        outcome.context("the update is unfinished; run `baek update` again after you fix this")
-    }
-
-    fn change_files(&self, plan: &Updated, drafts: &Path) -> Result<()> {
-        let write = |name: &str, text: &str| {
-            files::write_atomically_from(drafts, &self.root.join(name), text.as_bytes())
-        };
+        let write = |name: &str| files::write_atomically(&self.root.join(name), &self.files[name]);
         // Once the record has a settings file, a missing one looks deleted.
-        let (first, mut rest): (Vec<&str>, Vec<&str>) = plan
-            .written
-            .iter()
-            .partition(|name| !name.starts_with("common/") && self.is_new(name));
-        for name in first {
-            write(name, &self.files[name])?;
-        }
+        let goes_first = |name: &&str| !name.starts_with("common/") && self.is_new(name);
+        let names = plan.written.iter().map(String::as_str);
+        let (first, mut rest): (Vec<&str>, Vec<&str>) = names.partition(goes_first);
+        first.into_iter().try_for_each(write)?;
         if self.record != self.earlier {
-            write(RECORD, &self.record.to_toml()?)?;
+            files::write_atomically(&self.root.join(RECORD), self.record.to_toml()?)?;
         }
         for name in &plan.removed {
             files::remove(&self.root.join(name))?;
@@ -221,8 +193,7 @@ impl Update {
         }
         // With the version number last, other commands go on mentioning an unfinished update.
         rest.sort_by_key(|name| *name == COMMON_MANIFEST);
-        rest.into_iter()
-            .try_for_each(|name| write(name, &self.files[name]))
+        rest.into_iter().try_for_each(write)
     }
 
     /// Removes the folders that lead to `name`, as far as they are empty.
@@ -243,7 +214,7 @@ impl Update {
         let names = self.earlier.files.keys().map(String::as_str);
         names.filter(|name| {
             let is_plain = |part: &str| !["", ".", ".."].contains(&part);
-            !self.files.contains_key(name)
+            !self.files.contains_key(*name)
                 && name.split('/').all(is_plain)
                 && !name.contains(['\\', ':'])
                 && !name.starts_with("problems/")

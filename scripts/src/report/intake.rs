@@ -8,17 +8,18 @@ use super::text::{count, length, visible};
 use super::usage::{memory_limit, time_limit};
 use super::waiting::END_OF_INPUT;
 use super::{BOLD, note, result, warning};
+use crate::files::text::one_line;
 use crate::helpers::Role;
 use crate::intake::import::Imported;
 use crate::intake::scaffold::{Change, Started};
 use crate::intake::update::Updated;
-use crate::intake::{Judging, Origin, Task, one_line, problem_link};
+use crate::intake::{Judging, Task, TaskSource, problem_link};
 use crate::judge::draw::Reached;
 use crate::judge::{Answer, Objection, Unanswered};
-use crate::workspace::{Call, Stray};
+use crate::workspace::Call;
 
 /// Tells what `init` made, and what to do next.
-pub fn initialised(root: &Path, kept: &[&str]) {
+pub fn initialised(root: &Path, kept: &[String]) {
     for name in kept {
         note(format_args!("Kept your own {name}."));
     }
@@ -78,26 +79,19 @@ pub(crate) fn updated(updated: &Updated) {
 
 /// Tells what became of a task.
 pub fn started(task: &Task, started: &Started) {
-    let verb = match (started.is_new, task.origin) {
+    let verb = match (started.is_new, task.source) {
         (true, _) => "Started",
-        (false, Origin::Number) => "Kept",
+        (false, TaskSource::Number) => "Kept",
         (false, _) => "Refreshed",
     };
-    let name = one_line(&format!(
-        "{} {}",
-        task.id,
-        task.title.as_deref().unwrap_or("")
-    ));
-    result(format_args!(
-        "{verb} {BOLD}{name}{BOLD:#}{}",
-        facts(task, started)
-    ));
+    let title = task.title.as_deref().unwrap_or("");
+    let name = one_line(&format!("{} {title}", task.id));
+    let facts = facts(task, started);
+    result(format_args!("{verb} {BOLD}{name}{BOLD:#}: {facts}"));
     result(format_args!("  {}", shown(&started.solution)));
     for Change { key, from, to } in &started.changes {
-        result(format_args!(
-            "  {key}: {} → {to}",
-            from.as_deref().unwrap_or("unset")
-        ));
+        let from = from.as_deref().unwrap_or("unset");
+        result(format_args!("  {key}: {from} → {to}"));
     }
     for backup in &started.cases.backups {
         warning(format_args!(
@@ -124,7 +118,7 @@ pub fn started(task: &Task, started: &Started) {
         None if started.cases.samples < task.samples.len() => {
             note("This problem is interactive, so its transcripts are not stored as cases.");
         }
-        None if started.is_new && task.origin == Origin::Number && task.samples.is_empty() => {
+        None if started.is_new && task.source == TaskSource::Number && task.samples.is_empty() => {
             note(format_args!(
                 "For its limits and samples, save {} and run `baek new PAGE.html`.",
                 problem_link(task.id)
@@ -134,19 +128,14 @@ pub fn started(task: &Task, started: &Started) {
     }
 }
 
-/// Such as `: 500 ms, 512+16 MB, 2 samples`.
+/// Such as `500 ms, 512+16 MB, 2 samples`.
 fn facts(task: &Task, started: &Started) -> String {
-    let facts = [
-        Some(time_limit(&started.problem)),
-        Some(memory_limit(&started.problem)),
-        match task.judging {
-            Judging::Tolerance(tolerance) => Some(format!("errors up to {tolerance:e}")),
-            _ => None,
-        },
-        Some(count(started.cases.samples, "sample")),
-    ];
-    let facts: Vec<String> = facts.into_iter().flatten().collect();
-    format!(": {}", facts.join(", "))
+    let mut facts = vec![time_limit(&started.problem), memory_limit(&started.problem)];
+    if let Judging::Tolerance(tolerance) = task.judging {
+        facts.push(format!("errors up to {tolerance:e}"));
+    }
+    facts.push(count(started.cases.samples, "sample"));
+    facts.join(", ")
 }
 
 /// Tells that the listener is ready.
@@ -205,36 +194,25 @@ pub(crate) fn generated(call: &Call, bytes: u64, counts: &[Reached]) {
     result(words.trim_end());
 }
 
-/// Names the files in an archive that look like test data, and stay behind.
-pub(crate) fn left_behind(root: &Path, strays: &[Stray]) {
-    strays
-        .iter()
-        .for_each(|stray| super::hints::unused(root, stray));
-}
-
 /// Lists what an import skipped, and sums it up.
 pub fn imported(imported: &Imported) {
     for skipped in &imported.skipped {
         let reason = visible(format!("{:#}", skipped.reason));
         result(format_args!("Skipped {}: {reason}", shown(&skipped.path)));
     }
-    let (solutions, cases) = (
-        count(imported.solutions, "solution"),
-        count(imported.cases, "case"),
-    );
-    let others = [
+    let solutions = count(imported.solutions, "solution");
+    let cases = count(imported.cases, "case");
+    let mut line = format!("Imported {BOLD}{solutions}{BOLD:#} with {cases}");
+    for (number, what) in [
         (imported.already_here, "already here"),
         (imported.skipped.len(), "skipped"),
         (imported.other_languages, "in other languages"),
-    ];
-    let others: String = others
-        .iter()
-        .filter(|(number, _)| *number > 0)
-        .map(|(number, what)| format!("; {number} {what}"))
-        .collect();
-    result(format_args!(
-        "Imported {BOLD}{solutions}{BOLD:#} with {cases}{others}"
-    ));
+    ] {
+        if number > 0 {
+            line += &format!("; {number} {what}");
+        }
+    }
+    result(line);
 }
 
 /// A path that is safe to print, with the spaces in BaekjoonHub's names left readable.

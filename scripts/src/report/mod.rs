@@ -1,4 +1,4 @@
-//! The last stage, and the only one that prints. Results go to standard output; progress,
+//! The only module that prints. Results go to standard output; progress,
 //! warnings and errors go to standard error.
 
 mod compiler;

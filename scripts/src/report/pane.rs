@@ -2,14 +2,15 @@
 
 use std::cell::Cell;
 use std::io::{self, IsTerminal, Write};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::iter;
+use std::sync::{Mutex, MutexGuard};
 
-use anstream::adapter::strip_str;
+use console::{measure_text_width, truncate_str};
 use terminal_size::{Height, Width, terminal_size_of};
-use unicode_width::UnicodeWidthChar;
 
 use super::DIM;
-use super::text::count;
+use super::text::{count, cut_end};
+use crate::run::parallel::lock;
 
 /// The most rows that one line is wrapped over.
 const ROWS_OF_A_LINE: usize = 3;
@@ -56,7 +57,7 @@ thread_local! {
 
 fn pane() -> MutexGuard<'static, Option<Pane>> {
     static PANE: Mutex<Option<Pane>> = Mutex::new(None);
-    PANE.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&PANE)
 }
 
 /// Holds what is printed from now on, if it all goes to a terminal.
@@ -125,17 +126,14 @@ impl Pane {
         let (columns, rows) = size().unwrap_or((80, 24));
         let (mut shown, left_out) = fitted(&self.lines, columns, rows.saturating_sub(SPARE_ROWS));
         if let Some(last_word) = last_word {
-            let footer = match left_out {
-                0 => last_word.to_owned(),
-                _ => format!(
-                    "{last_word} {} more without --watch.",
-                    count(left_out, "line")
-                ),
-            };
+            let mut footer = last_word.to_owned();
+            if left_out > 0 {
+                footer += &format!(" {} more without --watch.", count(left_out, "line"));
+            }
             if shown.len() + SPARE_ROWS < rows {
                 shown.push(String::new());
             }
-            shown.extend(wrapped(&format!("{DIM}{footer}{DIM:#}"), columns, 1));
+            shown.push(format!("{DIM}{}{DIM:#}", cut_end(&footer, columns)));
         }
         clear();
         let _ = writeln!(anstream::stdout(), "{}", shown.join("\n"));
@@ -151,17 +149,11 @@ fn fitted(lines: &[Line], columns: usize, mut room: usize) -> (Vec<String>, usiz
     for &index in &by_rank {
         let Line { text, rank } = &lines[index];
         // Quoted code is cut, since its marks would not follow it to another row.
-        let is_code = text.trim_start_matches(|it: char| it == ' ' || it.is_ascii_digit());
-        let most = match is_code.starts_with('|') && !text.contains('^') {
-            true => 1,
-            false => ROWS_OF_A_LINE,
-        };
-        // The first error's place is on the line after its headline.
-        let most = most.min(if *rank <= Rank::Verdict {
-            room.div_ceil(2)
-        } else {
-            room
-        });
+        let after_number = text.trim_start_matches(|it: char| it == ' ' || it.is_ascii_digit());
+        let is_code = after_number.starts_with('|') && !text.contains('^');
+        // The first error's place is on the line after its headline, and needs room too.
+        let sharers = if *rank <= Rank::Verdict { 2 } else { 1 };
+        let most = if is_code { 1 } else { ROWS_OF_A_LINE }.min(room.div_ceil(sharers));
         if most == 0 {
             break;
         }
@@ -179,38 +171,24 @@ fn fitted(lines: &[Line], columns: usize, mut room: usize) -> (Vec<String>, usiz
 }
 
 /// `text` in rows of `columns`, cut after `most` of them. Its styles take no room.
-fn wrapped(text: &str, columns: usize, most: usize) -> Vec<String> {
-    let width = |character: char| character.width().unwrap_or(0);
-    let (mut rows, mut row, mut used) = (Vec::new(), String::new(), 0);
-    let length = |text: &str| -> usize { strip_str(text).flat_map(str::chars).map(width).sum() };
-    let mut left = length(text);
-    let mut is_in_style = false;
-    for character in text.chars() {
-        if is_in_style || character == '\x1b' {
-            is_in_style = !character.is_ascii_alphabetic();
-            row.push(character);
-            continue;
-        }
-        if used + width(character) > columns && rows.len() + 1 < most {
-            // A word that is not too long moves down whole, so that a place can be clicked.
-            let word = row.rfind(' ').map(|space| space + 1);
-            let word =
-                word.filter(|&start| character != ' ' && length(&row[start..]) < columns * 2 / 3);
-            let next = row.split_off(word.unwrap_or(row.len()));
-            used = length(&next);
-            rows.push(std::mem::replace(&mut row, next));
-        }
-        if rows.len() + 1 == most && used + left > columns && used + width(character) >= columns {
-            row += &format!("…{}", anstyle::Reset);
-            break;
-        }
-        row.push(character);
-        (used, left) = (
-            used + width(character),
-            left.saturating_sub(width(character)),
-        );
+fn wrapped(mut text: &str, columns: usize, most: usize) -> Vec<String> {
+    let mut rows = Vec::new();
+    while rows.len() + 1 < most && measure_text_width(text) > columns {
+        // The cut text ends with the styles of the rest, which belong to the next row.
+        let cut = truncate_str(text, columns, "");
+        let same = iter::zip(cut.bytes(), text.bytes()).take_while(|(a, b)| a == b);
+        let full = &text[..same.count()];
+        // A word that is not too long moves down whole, so that a place can be clicked.
+        let row = match full.rsplit_once(' ') {
+            Some((_, word)) if measure_text_width(word) < columns * 2 / 3 => {
+                full.len() - word.len()
+            }
+            _ => full.len(),
+        };
+        rows.push(text[..row].to_owned());
+        text = &text[row..];
     }
-    rows.push(row);
+    rows.push(cut_end(text, columns));
     rows
 }
 
@@ -222,7 +200,9 @@ mod tests {
     fn a_wide_letter_is_never_halved_and_a_style_takes_no_room() {
         assert_eq!(wrapped("it is at a.rs:1", 12, 2), ["it is at ", "a.rs:1"]);
         assert_eq!(wrapped("가나다라", 5, 2), ["가나", "다라"]);
-        assert_eq!(wrapped("a가나다라", 4, 2), ["a가", "나…\x1b[0m"]);
+        assert_eq!(wrapped("a가나다라", 4, 2), ["a가", "나…"]);
+        let bold = wrapped("\x1b[1mabcdefgh\x1b[0m", 3, 2);
+        assert_eq!(bold, ["\x1b[1mabc", "de…\x1b[0m"]);
         assert_eq!(wrapped("\x1b[1mabcd\x1b[0m", 4, 1), ["\x1b[1mabcd\x1b[0m"]);
     }
 

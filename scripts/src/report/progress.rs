@@ -1,12 +1,13 @@
 //! A progress bar on the last line of the terminal.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::pane;
 use super::text::visible;
 use crate::helpers::Helper;
+use crate::run::parallel::lock;
 
 /// A bar that shows only on a terminal, gives way to whatever is printed, and goes when dropped.
 #[derive(Debug)]
@@ -65,7 +66,7 @@ pub fn erase() {
 
 fn on_screen() -> MutexGuard<'static, Option<ProgressBar>> {
     static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
-    BAR.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&BAR)
 }
 
 fn styled(template: &str) -> ProgressBar {

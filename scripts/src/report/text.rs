@@ -3,8 +3,8 @@
 use std::fmt::Write;
 use std::path::Path;
 
+use console::{Alignment, pad_str, truncate_str};
 use terminal_size::{Width, terminal_size_of};
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// The width of a screen that we cannot measure, such as a pipe.
 const ASSUMED_COLUMNS: usize = 100;
@@ -53,25 +53,18 @@ fn is_deceptive(character: char) -> bool {
 
 /// The start of `text`, in at most `columns`.
 pub fn cut_end(text: &str, columns: usize) -> String {
-    if text.width() <= columns {
-        return text.to_owned();
-    }
-    let kept: String = fitting(text.chars(), columns.saturating_sub(1)).collect();
-    kept + "…"
+    truncate_str(text, columns, "…").into_owned()
 }
 
-/// The end of `text`, in at most `columns`.
+/// The end of `text`, which has no styles, in at most `columns`.
 pub fn cut_start(text: &str, columns: usize) -> String {
-    if text.width() <= columns {
-        return text.to_owned();
-    }
-    let kept: Vec<char> = fitting(text.chars().rev(), columns.saturating_sub(1)).collect();
-    ['…'].iter().chain(kept.iter().rev()).collect()
+    let reversed = |text: &str| String::from_iter(text.chars().rev());
+    reversed(&cut_end(&reversed(text), columns))
 }
 
 /// `text` with spaces after it, up to `columns`.
 pub fn pad(text: &str, columns: usize) -> String {
-    text.to_owned() + &" ".repeat(columns.saturating_sub(text.width()))
+    pad_str(text, columns, Alignment::Left, None).into_owned()
 }
 
 pub fn first_line(text: &str) -> &str {
@@ -104,14 +97,6 @@ pub fn for_a_shell(path: &Path) -> String {
     } else {
         format!("'{}'", path.replace('\'', r"'\''"))
     }
-}
-
-fn fitting(characters: impl Iterator<Item = char>, columns: usize) -> impl Iterator<Item = char> {
-    let mut used = 0;
-    characters.take_while(move |character| {
-        used += character.width().unwrap_or(0);
-        used <= columns
-    })
 }
 
 #[cfg(test)]

@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, Once};
 use std::time::{Duration, Instant};
 use std::{fs, io, mem, thread};
 
 use anyhow::{Context, Result};
 
-use crate::run::platform::{self, Caps, Exit, Ground, Process, Usage};
+use super::parallel::lock;
+use super::platform::{self, Caps, Exit, Placement, Process, Usage};
 
 struct Registry {
     children: Vec<Arc<Child>>,
@@ -27,7 +28,7 @@ impl Registry {
         static HANDLER: Once = Once::new();
         // Without a handler we can still judge; only an interrupt would be untidy.
         HANDLER.call_once(|| drop(platform::on_interrupt(remove_everything)));
-        REGISTRY.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&REGISTRY)
     }
 
     fn kill_strays(&self) {
@@ -37,10 +38,9 @@ impl Registry {
 
 fn remove_everything() {
     let mut registry = Registry::lock();
-    registry
-        .children
-        .iter()
-        .for_each(|child| child.process.kill());
+    for child in &registry.children {
+        child.process.kill();
+    }
     let start = Instant::now();
     let has_ended = |child: &Arc<Child>| child.has_ended.load(Ordering::Acquire);
     while !registry.children.iter().all(has_ended) && start.elapsed() < Duration::from_secs(2) {
@@ -61,7 +61,7 @@ fn remove_everything() {
 /// Work that an interrupt does before it removes the scratch folders, for as long as this lives.
 /// There is one at a time, and it must start no process and touch no [`Scratch`](super::Scratch).
 #[derive(Debug, Default)]
-pub(crate) struct InterruptHook(());
+pub struct InterruptHook(());
 
 impl InterruptHook {
     pub fn set(&mut self, work: impl FnOnce() + Send + 'static) {
@@ -77,7 +77,7 @@ impl Drop for InterruptHook {
 
 /// A process that an interrupt will kill.
 pub(super) struct Child {
-    process: Process,
+    pub process: Process,
     has_ended: AtomicBool,
 }
 
@@ -86,10 +86,10 @@ impl Child {
     pub(super) fn spawn(
         mut command: Command,
         caps: Option<Caps>,
-        ground: Ground,
+        placement: Placement,
     ) -> Result<Arc<Self>> {
         let mut registry = Registry::lock();
-        let process = Process::spawn(&mut command, caps, ground)
+        let process = Process::spawn(&mut command, caps, placement)
             .with_context(|| format!("cannot run {}", command.get_program().display()))?;
         let child = Arc::new(Self {
             process,
@@ -97,10 +97,6 @@ impl Child {
         });
         registry.children.push(Arc::clone(&child));
         Ok(child)
-    }
-
-    pub(super) fn process(&self) -> &Process {
-        &self.process
     }
 
     pub(super) fn wait(&self) -> io::Result<()> {

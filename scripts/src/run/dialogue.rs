@@ -8,13 +8,14 @@
 use std::collections::VecDeque;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::process::Command;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use super::limits::Watchdog;
+use super::parallel::lock;
 use super::{Limits, Run, Stop, in_background, machine};
 use crate::files::WithLf;
 
@@ -25,7 +26,6 @@ const IDLE_MEANS_READING: Duration = Duration::from_secs(1);
 
 /// A side of the dialogue.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub enum Speaker {
     Solution,
     Interactor,
@@ -36,7 +36,6 @@ pub enum Speaker {
 pub struct Line {
     /// Its place in the dialogue, from 1.
     pub number: u64,
-    /// The side that printed it.
     pub speaker: Speaker,
     /// What was said, without the newline.
     pub text: Vec<u8>,
@@ -45,7 +44,6 @@ pub struct Line {
 /// How a dialogue went.
 #[derive(Debug)]
 pub struct Dialogue {
-    /// How the solution ended, and what it used.
     pub solution: Run,
     /// How the interactor ended. Its exit code is its ruling.
     pub interactor: Run,
@@ -75,14 +73,7 @@ struct Side {
     succeeded: Option<bool>,
 }
 
-#[derive(Clone, Default)]
-struct Shared(Arc<Mutex<State>>);
-
-impl Shared {
-    fn lock(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
+type Shared = Arc<Mutex<State>>;
 
 /// Runs both programs, each with its limits, with the output of one as the input of the other.
 pub fn converse(
@@ -101,7 +92,7 @@ pub fn converse(
         let solution = run_solution(solution, solution_limits, &shared);
         anyhow::Ok((solution, interactor.join().expect("no panic in a run")))
     })?;
-    let mut state = shared.lock();
+    let mut state = lock(&shared);
     Ok(Dialogue {
         solution: machine::unless_at_fault(solution?, solution_limits)?,
         interactor: machine::unless_at_fault(interactor?, interactor_limits)?,
@@ -112,8 +103,8 @@ pub fn converse(
 
 fn run_solution(command: Command, limits: Limits, shared: &Shared) -> Result<Run> {
     let mut watchdog = Watchdog::new(limits);
-    let run = in_background(command, Some(limits.caps()), |process| {
-        let mut state = shared.lock();
+    let run = in_background(command, limits, |process| {
+        let mut state = lock(shared);
         state.solution.work = watchdog.work;
         // A rejected solution is killed without a hang-up, at which it would only panic.
         match state.interactor.succeeded {
@@ -127,15 +118,15 @@ fn run_solution(command: Command, limits: Limits, shared: &Shared) -> Result<Run
             watchdog.check(process, state.interactor.work)
         }
     });
-    shared.lock().solution.succeeded = Some(run.as_ref().is_ok_and(Run::succeeded));
+    lock(shared).solution.succeeded = Some(run.as_ref().is_ok_and(Run::succeeded));
     run
 }
 
 fn run_interactor(command: Command, limits: Limits, shared: &Shared) -> Result<Run> {
     let mut watchdog = Watchdog::new(limits);
     let mut idle_at_last_word = None;
-    let run = in_background(command, Some(limits.caps()), |process| {
-        let mut state = shared.lock();
+    let run = in_background(command, limits, |process| {
+        let mut state = lock(shared);
         state.interactor.work = watchdog.work;
         if let (Some(succeeded), Some(_)) = (state.solution.succeeded, &state.solution.drained_pipe)
         {
@@ -147,19 +138,20 @@ fn run_interactor(command: Command, limits: Limits, shared: &Shared) -> Result<R
         }
         watchdog.check(process, state.solution.work)
     });
-    shared.lock().interactor.succeeded = Some(run.as_ref().is_ok_and(Run::succeeded));
+    lock(shared).interactor.succeeded = Some(run.as_ref().is_ok_and(Run::succeeded));
     run
 }
 
 /// Starts a thread that carries what `from` prints over to `to`.
 fn connect(from: &mut Command, to: &mut Command, speaker: Speaker, shared: &Shared) -> Result<()> {
-    let ((source, stdout), (stdin, mut sink)) = (io::pipe()?, io::pipe()?);
+    let (source, stdout) = io::pipe()?;
+    let (stdin, mut sink) = io::pipe()?;
     from.stdout(stdout);
     to.stdin(stdin);
     let shared = shared.clone();
     let carry = move || {
         relay(source, &mut sink, speaker, &shared);
-        shared.lock().side(speaker).drained_pipe = Some(sink);
+        lock(&shared).side(speaker).drained_pipe = Some(sink);
     };
     thread::Builder::new()
         .spawn(carry)
@@ -182,7 +174,7 @@ fn relay(mut source: PipeReader, sink: &mut PipeWriter, speaker: Speaker, shared
             clean.write_all(said).expect("a vector takes any bytes");
             said = &clean.sink;
         }
-        shared.lock().record(speaker, said);
+        lock(shared).record(speaker, said);
         // If the listener has gone, the speaker may still finish.
         let _ = sink.write_all(said);
     }

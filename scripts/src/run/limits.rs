@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::run::platform::{Caps, Process, Usage};
+use super::platform::{Caps, Process, Usage};
 use crate::workspace::BOJ;
 
 /// A stack that fills the memory limit overflows before the program is stopped for its memory.
@@ -110,7 +110,8 @@ impl Watchdog {
             if work < self.work_at_span_start + SPAN / 10 {
                 self.idle += SPAN;
             }
-            (self.span_start, self.work_at_span_start) = (Instant::now(), work);
+            self.span_start = Instant::now();
+            self.work_at_span_start = work;
         }
         if self.limits.is_far_over_memory(usage) {
             Some(Stop::Memory)

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
+use super::platform::{self, Exit};
 use super::{Limits, Run};
-use crate::run::platform::{self, Exit};
 
 /// What is said when the system refuses us a thread.
 pub(super) const NO_THREAD: &str =

@@ -1,4 +1,4 @@
-//! The fourth stage: runs a program under limits, and tells how it ended and what it used.
+//! Runs a program under limits, and tells how it ended and what it used.
 //!
 //! Whatever happens, Ctrl-C included, no process and no [`Scratch`] folder is left behind. A run
 //! that fails through the machine's fault is an error, and no [`Run`].
@@ -23,17 +23,17 @@ use std::{io, thread};
 
 use anyhow::{Context, Result};
 
-use capture::Capture;
+use capture::{Capture, END_BYTES};
 use cleanup::Child;
 use limits::Watchdog;
-use platform::{Caps, Exit, Ground, Process, Usage};
+use platform::{Caps, Exit, Placement, Process, Usage};
 
-pub(crate) use cleanup::InterruptHook;
+pub use cleanup::InterruptHook;
 pub use dialogue::{Line, Speaker, converse};
 pub use limits::{Limits, Stop};
-pub(crate) use relay::relayed;
+pub use relay::relayed;
 pub use scratch::Scratch;
-pub(crate) use tools::{Reply, answer, consult};
+pub use tools::{Reply, answer, consult};
 
 /// A finished run of a program.
 #[derive(Debug, Clone)]
@@ -42,7 +42,6 @@ pub struct Run {
     pub exit: Exit,
     /// Why it was killed or, had it been seen in time, would have been.
     pub stopped: Option<Stop>,
-    /// Its CPU time, and its peaks of memory.
     pub usage: Usage,
     /// Its standard error, without the middle if that was long.
     pub stderr: String,
@@ -84,51 +83,32 @@ pub fn with_files(
         (size > limits.output_bytes).then_some(Stop::Output)
     };
     let mut watchdog = Watchdog::new(limits);
-    let mut run = in_background(command, Some(limits.caps()), |process| {
+    let mut run = in_background(command, limits, |process| {
         flooded().or_else(|| watchdog.check(process, Duration::ZERO))
     })?;
     run.stopped = flooded().or(run.stopped);
     machine::unless_at_fault(run, limits)
 }
 
-/// Runs `command` where it may read the keyboard, until it is `spare_bytes` too far over its memory.
-fn in_foreground(command: Command, limits: Limits, spare_bytes: u64) -> Result<Run> {
-    let caps = Caps {
-        cpu: None,
-        ..limits.caps()
-    };
-    let roomier = Limits {
-        memory_bytes: limits.memory_bytes + spare_bytes,
-        ..limits
-    };
-    supervise(command, Some(caps), Ground::Fore, |process| {
-        roomier
-            .is_far_over_memory(process.sample())
-            .then_some(Stop::Memory)
-    })
-}
-
 /// Like [`supervise`], and keeps the standard error.
 fn in_background(
     mut command: Command,
-    caps: Option<Caps>,
+    limits: Limits,
     watch: impl FnMut(&Process) -> Option<Stop> + Send,
 ) -> Result<Run> {
     let (reader, writer) = io::pipe()?;
     command.stderr(writer);
-    let stderr = Capture::ends(reader)?;
-    let run = supervise(command, caps, Ground::Back, watch)?;
-    Ok(Run {
-        stderr: stderr.finish(),
-        ..run
-    })
+    let stderr = Capture::start(reader, END_BYTES)?;
+    let mut run = supervise(command, Some(limits.caps()), Placement::Background, watch)?;
+    run.stderr = stderr.finish();
+    Ok(run)
 }
 
 /// Runs `command` to its end, and kills it as soon as `watch` gives a reason.
 fn supervise(
     mut command: Command,
     caps: Option<Caps>,
-    ground: Ground,
+    placement: Placement,
     mut watch: impl FnMut(&Process) -> Option<Stop> + Send,
 ) -> Result<Run> {
     const TICK: Duration = Duration::from_millis(5);
@@ -139,8 +119,8 @@ fn supervise(
             command.env_remove(name);
         }
     }
-    let child = Child::spawn(command, caps, ground)?;
-    let process = child.process();
+    let child = Child::spawn(command, caps, placement)?;
+    let process = &child.process;
     let (running, ended) = mpsc::channel::<()>();
     let mut stopped = None;
     let watched = thread::scope(|scope| {

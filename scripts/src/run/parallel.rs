@@ -23,12 +23,12 @@ pub fn workers() -> usize {
 
 /// Calls `job` for each number below `count`, and `receive`, on this thread, with each result in
 /// turn. Once `receive` breaks, the jobs under way finish and no more start.
-pub fn in_order<Output: Send, Stop>(
+pub fn in_order<Output: Send, Break>(
     count: usize,
     workers: usize,
     job: impl Fn(usize) -> Output + Sync,
-    mut receive: impl FnMut(Output) -> ControlFlow<Stop>,
-) -> Option<Stop> {
+    mut receive: impl FnMut(Output) -> ControlFlow<Break>,
+) -> Option<Break> {
     // Each order is a number, and the channel for its result.
     let (orders, queue) = mpsc::channel::<(usize, mpsc::Sender<Output>)>();
     let queue = Mutex::new(queue);
@@ -83,13 +83,13 @@ pub fn map<Item: Sync, Output: Send>(
 }
 
 /// Locks `mutex`. A panic on another thread ends the program anyway.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Values that are each made once, when first needed, by whichever thread asks first.
 #[derive(Debug)]
-pub(crate) struct Memo<Key, Value>(Mutex<BTreeMap<Key, Arc<Mutex<Option<Value>>>>>);
+pub struct Memo<Key, Value>(Mutex<BTreeMap<Key, Arc<Mutex<Option<Value>>>>>);
 
 impl<Key, Value> Default for Memo<Key, Value> {
     fn default() -> Self {

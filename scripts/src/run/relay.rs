@@ -6,11 +6,12 @@ use std::process::{Command, Stdio};
 use anyhow::Result;
 use same_file::Handle;
 
-use super::capture::Capture;
-use super::{Limits, Run, in_foreground, machine};
+use super::capture::{Capture, END_BYTES};
+use super::platform::Placement;
+use super::{Limits, Run, Stop, machine, supervise};
 
-/// Like [`super::attached`], and gives `pass_on` each piece of the standard error, and an empty one
-/// at its end. Where both streams go to one place, it gets both, so that they stay in order.
+/// Runs `command` where it may read the keyboard. `pass_on` gets each piece of the standard error,
+/// and an empty one at its end. Where both streams go to one place, it gets both, in their order.
 ///
 /// The program is stopped only once it holds `spare_bytes` more than `limits` allow.
 pub fn relayed(
@@ -19,37 +20,40 @@ pub fn relayed(
     spare_bytes: u64,
     pass_on: impl FnMut(&[u8]) -> io::Result<()> + Send + 'static,
 ) -> Result<Run> {
-    let (pipe, [stdout, stderr]) = channel()?;
-    if streams_share_a_place() {
-        command.stdout(stdout);
-    } else {
-        drop(stdout);
-    }
-    command.stderr(stderr);
-    let said = Capture::ends(Relay { pipe, pass_on })?;
-    let run = in_foreground(command, limits, spare_bytes)?;
-    let run = Run {
-        stderr: said.finish(),
-        ..run
-    };
+    let pipe = redirect(&mut command)?;
+    let said = Capture::start(Relay { pipe, pass_on }, END_BYTES)?;
+    let mut caps = limits.caps();
+    caps.cpu = None;
+    let mut roomier = limits;
+    roomier.memory_bytes += spare_bytes;
+    let mut run = supervise(command, Some(caps), Placement::Foreground, |process| {
+        let is_far_over = roomier.is_far_over_memory(process.sample());
+        is_far_over.then_some(Stop::Memory)
+    })?;
+    run.stderr = said.finish();
     machine::ensure_output_arrived(&run)?;
     machine::unless_at_fault(run, limits)
 }
 
-/// Something to read from, and two ways to write to it. A program that would have had a terminal
-/// still finds one, since that decides whether `common` buffers.
-fn channel() -> io::Result<(Box<dyn Read + Send>, [Stdio; 2])> {
+/// Leads the standard error of `command` to us. A program that would have had a terminal still
+/// finds one, since that decides whether `common` buffers.
+fn redirect(command: &mut Command) -> io::Result<Box<dyn Read + Send>> {
+    let mut write_to = |stdout: Stdio, stderr: Stdio| {
+        if streams_share_a_place() {
+            command.stdout(stdout);
+        }
+        command.stderr(stderr);
+    };
     #[cfg(unix)]
     if io::stderr().is_terminal()
-        && let Ok((screen, writer)) = crate::run::platform::terminal::terminal_pipe()
+        && let Ok((screen, writer)) = super::platform::terminal::terminal_pipe()
     {
-        return Ok((
-            Box::new(screen),
-            [writer.try_clone()?.into(), writer.into()],
-        ));
+        write_to(writer.try_clone()?.into(), writer.into());
+        return Ok(Box::new(screen));
     }
     let (pipe, writer) = io::pipe()?;
-    Ok((Box::new(pipe), [writer.try_clone()?.into(), writer.into()]))
+    write_to(writer.try_clone()?.into(), writer.into());
+    Ok(Box::new(pipe))
 }
 
 fn streams_share_a_place() -> bool {

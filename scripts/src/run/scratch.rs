@@ -44,25 +44,23 @@ impl Scratch {
         })
     }
 
-    /// Where it is, for as long as this value lives.
     pub fn path(&self) -> &Path {
         &self.folder
     }
 
-    /// The path of a file in the folder.
     pub fn join(&self, name: &str) -> PathBuf {
         self.folder.join(name)
     }
 
     /// A file under `name` that holds `text`.
-    pub(crate) fn write(&self, name: &str, text: &str) -> Result<PathBuf> {
+    pub fn write(&self, name: &str, text: &str) -> Result<PathBuf> {
         let file = self.join(name);
         fs::write(&file, text).with_context(|| format!("cannot write {}", file.display()))?;
         Ok(file)
     }
 
     /// A copy of `file` under `name`, which a program may do with as it likes.
-    pub(crate) fn copy(&self, file: &Path, name: &str) -> Result<PathBuf> {
+    pub fn copy(&self, file: &Path, name: &str) -> Result<PathBuf> {
         let copy = self.join(name);
         File::open(file)
             .and_then(|mut file| io::copy(&mut file, &mut File::create(&copy)?))
@@ -71,19 +69,19 @@ impl Scratch {
     }
 
     /// Fails if the disk has been full since the folder was made.
-    pub(crate) fn ensure_room(&self) -> Result<()> {
+    pub fn ensure_room(&self) -> Result<()> {
         self.ensure_room_for(LEAST_ROOM_BYTES)
     }
 
     /// [`Self::ensure_room`], once no program writes here any more. The removal then needs no try.
-    pub(crate) fn confirm_room(&mut self) -> Result<()> {
+    pub fn confirm_room(&mut self) -> Result<()> {
         self.ensure_room()?;
         self.is_closed = true;
         Ok(())
     }
 
     /// Like [`Self::ensure_room`], after a tool that may have removed what it could not finish.
-    pub(crate) fn ensure_room_for(&self, bytes: usize) -> Result<()> {
+    pub fn ensure_room_for(&self, bytes: usize) -> Result<()> {
         let home = self.folder.parent().unwrap_or(&self.folder).display();
         let refusal = self.refusal_of(bytes);
         if refusal == Some(ErrorKind::FileTooLarge) {

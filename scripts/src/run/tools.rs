@@ -1,18 +1,22 @@
 //! Runs the programs that we rely on, such as compilers and Cargo, so that none runs for ever.
 
-use std::io;
+use std::ffi::OsStr;
+use std::io::{self, PipeWriter};
+use std::iter;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 
 use super::capture::Capture;
+use super::platform::{Exit, Placement};
 use super::{Stop, supervise};
-use crate::run::platform::{Exit, Ground};
 use crate::workspace::Allowance;
 
 /// How often a tool is looked at.
 const SPAN: Duration = Duration::from_millis(100);
+/// How much is kept whole of each of its streams.
+const MOST_BYTES: usize = 128 << 20;
 
 /// What a tool printed before it ended by itself.
 pub struct Reply {
@@ -38,19 +42,23 @@ fn reply_within(
     advice: fn(&str) -> String,
 ) -> Result<Reply> {
     let name = command.get_program().display().to_string();
-    let ((stdout, stdout_end), (stderr, stderr_end)) = (io::pipe()?, io::pipe()?);
-    command
-        .stdin(Stdio::null())
-        .stdout(stdout_end)
-        .stderr(stderr_end);
-    let (stdout, stderr) = (Capture::whole(stdout)?, Capture::whole(stderr)?);
-    let (mut span_start, mut spent) = (Instant::now(), Duration::ZERO);
-    let run = supervise(command, None, Ground::Back, |process| {
+    let capture = || -> Result<(Capture, PipeWriter)> {
+        let (reader, writer) = io::pipe()?;
+        Ok((Capture::start(reader, MOST_BYTES)?, writer))
+    };
+    let (stdout, to_stdout) = capture()?;
+    let (stderr, to_stderr) = capture()?;
+    command.stdin(Stdio::null());
+    command.stdout(to_stdout).stderr(to_stderr);
+    let mut span_start = Instant::now();
+    let mut spent = Duration::ZERO;
+    let run = supervise(command, None, Placement::Background, |process| {
         if span_start.elapsed() < SPAN {
             return None;
         }
         // A span counts for its planned length, so that Ctrl-Z costs the tool nothing.
-        (span_start, spent) = (Instant::now(), spent + SPAN);
+        spent += SPAN;
+        span_start = Instant::now();
         if process.group_resident_bytes() > allowance.memory_mb << 20 {
             return Some(Stop::Memory);
         }
@@ -80,18 +88,11 @@ fn reply_within(
 
 /// What a short command prints, if it succeeds.
 pub fn answer(command: Command) -> Result<String> {
-    let words = [command.get_program()]
-        .into_iter()
-        .chain(command.get_args());
-    let words: Vec<_> = words.map(|word| word.display().to_string()).collect();
+    let words = iter::once(command.get_program()).chain(command.get_args());
+    let line = Vec::from_iter(words.map(OsStr::to_string_lossy)).join(" ");
     let reply = reply_within(command, Allowance::default(), |_| {
-        "check that it works".to_owned()
+        "check that it works".into()
     })?;
-    ensure!(
-        reply.code == 0,
-        "`{}` failed\n{}",
-        words.join(" "),
-        reply.stderr.trim()
-    );
+    ensure!(reply.code == 0, "`{line}` failed\n{}", reply.stderr.trim());
     Ok(reply.stdout.trim().to_owned())
 }

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, ensure};
 use serde_json::Value;
 
+use super::{Case, MOST_MEMORY_MB, MOST_TIME_MS, ProblemId, Stated, Workspace, sorted_naturally};
 use crate::cache::inputs;
 use crate::files;
-use crate::workspace::{Case, ProblemId, Workspace, sorted_naturally};
 
 /// The folder that the setting `corpus` names.
 #[derive(Debug)]
@@ -28,8 +28,8 @@ pub struct Entry {
 #[derive(Debug, Default)]
 pub struct Metadata {
     pub title: Option<String>,
-    pub time_limit_ms: Option<f64>,
-    pub memory_limit_mb: Option<f64>,
+    pub time_limit_ms: Option<u64>,
+    pub memory_limit_mb: Option<u64>,
     pub is_special_judge: bool,
     /// Whether the problem has no input.
     pub output_only: bool,
@@ -41,14 +41,13 @@ impl Metadata {
     /// `None` if `value` is of no use for `key`.
     fn set(&mut self, key: &str, value: &Value) -> Option<()> {
         // A value may be in quotes.
-        let text: String = value
-            .as_str()
-            .map_or_else(|| value.to_string(), str::to_owned);
+        let text: String = value.as_str().map_or(value.to_string(), String::from);
+        let limit = |most: u64| Some(Stated::usable(Some(text.parse().ok()?), most));
         match key {
             _ if value.is_null() => {}
             "title" => self.title = Some(text),
-            "timeLimitMs" => self.time_limit_ms = Some(text.parse().ok()?),
-            "memoryLimitMb" => self.memory_limit_mb = Some(text.parse().ok()?),
+            "timeLimitMs" => self.time_limit_ms = limit(MOST_TIME_MS)?,
+            "memoryLimitMb" => self.memory_limit_mb = limit(MOST_MEMORY_MB)?,
             "isSpecialJudge" => self.is_special_judge = text.parse().ok()?,
             "outputOnly" => self.output_only = text.parse().ok()?,
             "codes" => self.codes = serde_json::from_value(value.clone()).ok()?,
@@ -73,19 +72,18 @@ fn top_level_entries(yaml: &str) -> Vec<String> {
 impl Corpus {
     /// The workspace's corpus, if one is set.
     pub fn of(workspace: &Workspace) -> Result<Option<Self>> {
-        let Some(root) = workspace.corpus_folder()? else {
+        let Some(root) = workspace.settings.corpus.clone() else {
             return Ok(None);
         };
-        let (folder, manifest) = (workspace.relative(&root), workspace.manifest.path.display());
+        let folder = workspace.relative(&root).display();
+        let manifest = workspace.manifest.path.display();
         ensure!(
             root.is_dir(),
-            "the corpus {} is not there; clone testcase-ac/testcase-ac into it, or correct `corpus` in {manifest}",
-            folder.display()
+            "the corpus {folder} is not there; clone testcase-ac/testcase-ac into it, or correct `corpus` in {manifest}"
         );
         ensure!(
             root.join("testcase").join("boj").is_dir(),
-            "the corpus {} has no folder testcase/boj; set `corpus` in {manifest} to the top folder of testcase-ac",
-            folder.display()
+            "the corpus {folder} has no folder testcase/boj; set `corpus` in {manifest} to the top folder of testcase-ac"
         );
         Ok(Some(Self { root }))
     }
@@ -113,7 +111,7 @@ impl Entry {
             Ok(text) => text,
             Err(error) => return (metadata, Some(error).filter(|_| file.exists())),
         };
-        let mut damaged: Vec<String> = Vec::new();
+        let mut error = None;
         // Each key is read alone, so that one mistake costs one value.
         for entry in top_level_entries(&text) {
             let keys = serde_saphyr::from_str::<Option<BTreeMap<String, Value>>>(&entry);
@@ -121,21 +119,13 @@ impl Entry {
             if keys.is_err() || !pairs.all(|(key, value)| metadata.set(key, value).is_some()) {
                 // With no checker, a special judge leaves answers unchecked, and blames nobody.
                 metadata.is_special_judge |= entry.contains("isSpecialJudge");
-                damaged.push(
-                    entry
-                        .lines()
-                        .next()
-                        .unwrap_or_default()
-                        .chars()
-                        .take(40)
-                        .collect(),
-                );
+                let line = entry.lines().next().unwrap_or_default();
+                error.get_or_insert(anyhow!(
+                    "`{line:.40}` in {} is not used; correct it, or restore it with `git checkout`",
+                    file.display()
+                ));
             }
         }
-        let error = damaged.first().map(|line| {
-            let file = file.display();
-            anyhow!("`{line}` in {file} is not used; correct it, or restore it with `git checkout`")
-        });
         (metadata, error)
     }
 

@@ -10,21 +10,16 @@ use crate::files;
 /// A parsed `Cargo.toml`.
 #[derive(Debug, Clone)]
 pub struct Manifest {
-    /// Where it was read from.
     pub path: PathBuf,
     /// Its contents, comments and layout included.
     pub document: DocumentMut,
 }
 
 impl Manifest {
-    /// Reads and parses the file at `path`.
     pub fn read(path: &Path) -> Result<Self> {
-        let document: DocumentMut = files::read_text(path)?.parse().map_err(|error| {
-            anyhow!(
-                "{} is not valid TOML; fix the marked line\n{error}",
-                path.display()
-            )
-        })?;
+        let file = path.display();
+        let document: DocumentMut = (files::read_text(path)?.parse())
+            .map_err(|error| anyhow!("{file} is not valid TOML; fix the marked line\n{error}"))?;
         Ok(Self {
             path: path.to_owned(),
             document,
@@ -34,6 +29,15 @@ impl Manifest {
     /// The folder that relative paths in this manifest start from.
     pub fn folder(&self) -> &Path {
         self.path.parent().unwrap_or(Path::new(""))
+    }
+
+    pub fn has(&self, keys: &[&str]) -> bool {
+        self.get(keys).is_some()
+    }
+
+    /// The string under a chain of keys.
+    pub fn text(&self, keys: &[&str]) -> Option<&str> {
+        self.get(keys)?.as_str()
     }
 
     /// The value under a chain of keys.

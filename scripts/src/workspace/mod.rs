@@ -1,4 +1,4 @@
-//! The first stage: finds the workspace, and reads its settings and one problem at a time.
+//! Finds the workspace, and reads its settings and one problem at a time.
 //!
 //! Manifests are read directly, because Cargo's start-up grows with the number of members.
 
@@ -20,22 +20,19 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use crate::cache::Cache;
+use crate::files::folder_of;
 
 pub use boj::{BOJ, RustVersion};
-pub use cases::Case;
-pub(crate) use cases::{
-    Call, Listing, Name, NewCase, Recipe, as_spelled, pair, sorted_naturally, spelling,
+pub use cases::{
+    Call, Case, Listing, Name, NewCase, Recipe, as_spelled, pair, sorted_naturally, spelling,
 };
 pub use limits::{MOST_MEMORY_MB, MOST_TIME_MS, Stated, StatedLimits};
 pub use manifest::Manifest;
-pub(crate) use problem::CheckerStyle;
-pub use problem::{Edition, Package, Problem, ProblemId};
-pub(crate) use profile::JUDGE_TARGET;
-pub use profile::Profile;
-pub(crate) use settings::Allowance;
-pub use settings::Settings;
-pub(crate) use stray::{Stray, Why};
-pub(crate) use submission::SetAside;
+pub use problem::{CheckerStyle, Edition, Package, Problem, ProblemId};
+pub use profile::{JUDGE_TARGET, Profile};
+pub use settings::{Allowance, Settings};
+pub use stray::{Stray, Why};
+pub use submission::SetAside;
 
 /// A Cargo workspace with its problems in `problems/`.
 #[derive(Debug, Clone)]
@@ -54,15 +51,13 @@ impl Workspace {
         for root in folder.ancestors() {
             let path = root.join("Cargo.toml");
             // A problem's own manifest is passed over unread: it may be the broken one.
-            let is_problem = root
-                .parent()
-                .is_some_and(|parent| parent.ends_with("problems"));
+            let is_problem = folder_of(root).ends_with("problems");
             if !path.is_file() || (is_problem && !root.join("problems").is_dir()) {
                 continue;
             }
             let manifest = Manifest::read(&path)?;
-            if manifest.get(&["workspace"]).is_some() {
-                let settings = Settings::read(&manifest, root)?;
+            if manifest.has(&["workspace"]) {
+                let settings = Settings::read(&manifest)?;
                 return Ok(Self {
                     root: root.to_owned(),
                     manifest,

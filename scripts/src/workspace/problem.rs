@@ -1,16 +1,17 @@
 //! One problem: its number, its limits, and the Cargo package that solves it.
 
-use std::cell::LazyCell;
 use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
+use toml_edit::Value;
 
-use super::{MOST_MEMORY_MB, MOST_TIME_MS, Manifest, Stated, StatedLimits, Workspace, section};
-use crate::workspace::corpus::Corpus;
+use super::corpus::Corpus;
+use super::section::Section;
+use super::{MOST_MEMORY_MB, MOST_TIME_MS, Manifest, Stated, StatedLimits, Workspace};
 
 const WORKSPACE_EDITION: [&str; 3] = ["workspace", "package", "edition"];
 
@@ -40,9 +41,7 @@ impl fmt::Display for ProblemId {
 /// A problem, as `problems/ID/Cargo.toml` describes it.
 #[derive(Debug, Clone)]
 pub struct Problem {
-    /// The number that names its folders and its page.
     pub id: ProblemId,
-    /// Its name, as the user or the page gave it.
     pub title: Option<String>,
     /// Its limits, from the manifest or else from the corpus.
     pub stated: StatedLimits,
@@ -52,6 +51,9 @@ pub struct Problem {
     pub memory_limit_mb: u64,
     /// How far numbers may differ from the expected ones, absolutely or relatively.
     pub tolerance: Option<f64>,
+    pub checker_style: CheckerStyle,
+    /// The names of the corpus's files that are set aside.
+    pub corpus_ignore: Vec<String>,
     /// The package that the solution and its Rust helpers are built in.
     pub package: Package,
     /// `problems/ID/src/main.rs`.
@@ -60,60 +62,8 @@ pub struct Problem {
     pub cases_dir: PathBuf,
 }
 
-/// `[package.metadata.baek]`, as it is written.
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "kebab-case")]
-struct Written {
-    #[serde(deserialize_with = "section::text")]
-    title: Option<String>,
-    #[serde(deserialize_with = "section::count::<_, MOST_TIME_MS>")]
-    time_limit_ms: Option<u64>,
-    #[serde(deserialize_with = "section::count::<_, MOST_MEMORY_MB>")]
-    memory_limit_mb: Option<u64>,
-    #[serde(deserialize_with = "section::count::<_, MOST_TIME_MS>")]
-    rust_time_limit_ms: Option<u64>,
-    #[serde(deserialize_with = "section::count::<_, MOST_MEMORY_MB>")]
-    rust_memory_limit_mb: Option<u64>,
-    #[serde(deserialize_with = "section::flag")]
-    extra_time: Option<bool>,
-    #[serde(deserialize_with = "section::flag")]
-    extra_memory: Option<bool>,
-    #[serde(deserialize_with = "section::non_negative")]
-    tolerance: Option<f64>,
-    #[serde(deserialize_with = "CheckerStyle::setting")]
-    checker_style: Option<CheckerStyle>,
-    #[serde(deserialize_with = "section::file_names")]
-    corpus_ignore: Option<Vec<String>>,
-}
-
-impl Written {
-    fn read(manifest: &Manifest) -> Result<Self> {
-        section::read(manifest, &["package", "metadata", "baek"])
-    }
-
-    /// The limits of the problem `id`. A corpus that cannot be read is reported with the helpers.
-    fn limits(&self, workspace: &Workspace, id: ProblemId) -> StatedLimits {
-        let known = LazyCell::new(|| Some(Corpus::of(workspace).ok()??.entry(id)?.metadata().0));
-        let known_time = || Stated::usable(known.as_ref()?.time_limit_ms, MOST_TIME_MS);
-        let known_memory = || Stated::usable(known.as_ref()?.memory_limit_mb, MOST_MEMORY_MB);
-        StatedLimits {
-            time_ms: Stated {
-                general: self.time_limit_ms.or_else(known_time),
-                for_rust: self.rust_time_limit_ms,
-                has_no_extra: self.extra_time == Some(false),
-            },
-            memory_mb: Stated {
-                general: self.memory_limit_mb.or_else(known_memory),
-                for_rust: self.rust_memory_limit_mb,
-                has_no_extra: self.extra_memory == Some(false),
-            },
-        }
-    }
-}
-
 /// How a checker is called, and how it rejects.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub enum CheckerStyle {
     /// `checker INPUT OUTPUT ANSWER`, with an exit code for each verdict.
     #[default]
@@ -122,39 +72,60 @@ pub enum CheckerStyle {
     Boj,
 }
 
-impl CheckerStyle {
-    fn setting<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Self>, D::Error> {
-        section::checked(value, "\"testlib\" or \"boj\"", |_| true)
+fn checker_style(value: &Value) -> Option<CheckerStyle> {
+    match value.as_str()? {
+        "testlib" => Some(CheckerStyle::Testlib),
+        "boj" => Some(CheckerStyle::Boj),
+        _ => None,
     }
 }
 
+fn tolerance(value: &Value) -> Option<f64> {
+    let number = value.as_float().or(value.as_integer().map(|it| it as f64));
+    number.filter(|number| (0.0..f64::INFINITY).contains(number))
+}
+
 impl Problem {
-    /// The setting `checker-style`.
-    pub(crate) fn checker_style(&self) -> Result<CheckerStyle> {
-        Ok(Written::read(&self.package.manifest)?
-            .checker_style
-            .unwrap_or_default())
-    }
-
-    /// The setting `corpus-ignore`: the names of the corpus's files that are set aside.
-    pub(crate) fn corpus_ignore(&self) -> Result<Vec<String>> {
-        let names = Written::read(&self.package.manifest)?.corpus_ignore;
-        Ok(names.unwrap_or_default())
-    }
-
     pub(super) fn read(workspace: &Workspace, id: ProblemId) -> Result<Self> {
         let folder = workspace.problem_dir(id);
         let manifest = Manifest::read(&folder.join("Cargo.toml"))?;
-        let written = Written::read(&manifest)?;
-        let stated = written.limits(workspace, id);
+        let mut table = Section::of(&manifest, &["package", "metadata", "baek"])?;
+        let title = table.text("title")?;
+        let mut time_ms = Stated {
+            general: table.count("time-limit-ms", MOST_TIME_MS)?,
+            for_rust: table.count("rust-time-limit-ms", MOST_TIME_MS)?,
+            has_no_extra: table.flag("extra-time")? == Some(false),
+        };
+        let mut memory_mb = Stated {
+            general: table.count("memory-limit-mb", MOST_MEMORY_MB)?,
+            for_rust: table.count("rust-memory-limit-mb", MOST_MEMORY_MB)?,
+            has_no_extra: table.flag("extra-memory")? == Some(false),
+        };
+        let not_negative = "a number that is not negative, such as 1e-9";
+        let tolerance = table.take("tolerance", not_negative, tolerance)?;
+        let style = table.take("checker-style", r#""testlib" or "boj""#, checker_style)?;
+        let corpus_ignore = table.names("corpus-ignore", "generator_1.cpp")?;
+        table.finish()?;
+
+        // A corpus that cannot be read is reported with the helpers.
+        if (time_ms.general.is_none() || memory_mb.general.is_none())
+            && let Ok(Some(corpus)) = Corpus::of(workspace)
+            && let Some((known, _)) = corpus.entry(id).map(|entry| entry.metadata())
+        {
+            time_ms.general = time_ms.general.or(known.time_limit_ms);
+            memory_mb.general = memory_mb.general.or(known.memory_limit_mb);
+        }
+        let stated = StatedLimits { time_ms, memory_mb };
         let (time_limit, memory_limit_mb) = stated.for_rust();
         Ok(Self {
             id,
-            title: written.title,
+            title,
             stated,
             time_limit,
             memory_limit_mb,
-            tolerance: written.tolerance,
+            tolerance,
+            checker_style: style.unwrap_or_default(),
+            corpus_ignore: corpus_ignore.unwrap_or_default(),
             solution: folder.join("src").join("main.rs"),
             cases_dir: workspace.cases_dir(id),
             package: Package::new(manifest, workspace)?,
@@ -165,16 +136,14 @@ impl Problem {
 /// What Cargo would build a problem's programs with.
 #[derive(Debug, Clone)]
 pub struct Package {
-    /// The problem's `Cargo.toml`.
     pub manifest: Manifest,
-    /// The edition that its programs are written in.
     pub edition: Edition,
 }
 
 impl Package {
     fn new(manifest: Manifest, workspace: &Workspace) -> Result<Self> {
         let file = manifest.path.display();
-        if manifest.get(&["package"]).is_none() {
+        if !manifest.has(&["package"]) {
             bail!(
                 "{file} has no [package] table; add one, with `name = \"boj-ID\"` and `edition = \"2021\"`"
             );
@@ -209,28 +178,20 @@ impl Workspace {
 impl Edition {
     /// The edition that `manifest` gives under `keys`, if any.
     fn under(manifest: &Manifest, keys: &[&str]) -> Result<Option<Self>> {
-        match manifest
-            .get(keys)
-            .map(|year| year.as_str().and_then(Self::from_year))
-        {
-            Some(None) => bail!(
+        match manifest.text(keys).and_then(Self::from_year) {
+            None if manifest.has(keys) => bail!(
                 "{}: unknown `edition`; make it \"2015\", \"2018\", \"2021\" or \"2024\"",
                 manifest.path.display()
             ),
-            edition => Ok(edition.flatten()),
+            edition => Ok(edition),
         }
     }
 
     /// The edition that a manifest calls `year`.
     pub fn from_year(year: &str) -> Option<Self> {
-        [
-            Self::Rust2015,
-            Self::Rust2018,
-            Self::Rust2021,
-            Self::Rust2024,
-        ]
-        .into_iter()
-        .find(|edition| edition.to_string() == year)
+        use Edition::*;
+        let mut all = [Rust2015, Rust2018, Rust2021, Rust2024].into_iter();
+        all.find(|edition| edition.to_string() == year)
     }
 }
 

@@ -10,4 +10,4 @@ pub enum Profile {
 }
 
 /// The machine that the judge builds for.
-pub(crate) const JUDGE_TARGET: &str = "x86_64-unknown-linux-gnu";
+pub const JUDGE_TARGET: &str = "x86_64-unknown-linux-gnu";

@@ -1,120 +1,95 @@
-//! Reads a table of settings into a struct, with errors that name the file, the key and the fix.
+//! Reads a table of settings, with errors that name the file, the key and the fix.
 
-use anyhow::{Result, anyhow, bail};
-use serde::de::{self, DeserializeOwned, Deserializer, IntoDeserializer, Visitor};
-use serde::{Deserialize, forward_to_deserialize_any};
-use toml_edit::{InlineTable, Value};
+use anyhow::{Context, Result, bail};
+use toml_edit::{InlineTable, Item, Value};
 
-use super::manifest::Manifest;
+use super::Manifest;
 use crate::files::text;
 
-/// The table under `keys`, which may be missing. Each field of `T` must be optional, and be read by
-/// a function that ends in [`checked`], whose error is the kind of value that it wants.
-pub fn read<T: DeserializeOwned + Default>(manifest: &Manifest, keys: &[&str]) -> Result<T> {
-    let Some(item) = manifest.get(keys) else {
-        return Ok(T::default());
-    };
-    let (file, name) = (manifest.path.display(), keys.join("."));
-    let Ok(Value::InlineTable(table)) = item.clone().into_value() else {
-        bail!("{file}: `{name}` must be a table; write it as [{name}]");
-    };
-    let parse = |table: InlineTable| T::deserialize(Value::from(table).into_deserializer());
-    let known = field_names::<T>();
-    for (key, value) in table.iter() {
-        if !known.contains(&key) {
-            let nearest = text::nearest(key, known.iter().copied());
+/// A table whose keys are taken one by one. Each key is optional.
+pub struct Section<'a> {
+    manifest: &'a Manifest,
+    name: String,
+    untaken: InlineTable,
+    known: Vec<&'static str>,
+}
+
+impl<'a> Section<'a> {
+    /// The table under `keys`, which may be missing.
+    pub fn of(manifest: &'a Manifest, keys: &[&str]) -> Result<Self> {
+        let name = keys.join(".");
+        let file = manifest.path.display();
+        let untaken = match manifest.get(keys).cloned().map(Item::into_value) {
+            None => InlineTable::new(),
+            Some(Ok(Value::InlineTable(table))) => table,
+            Some(_) => bail!("{file}: `{name}` must be a table; write it as [{name}]"),
+        };
+        Ok(Self {
+            manifest,
+            name,
+            untaken,
+            known: Vec::new(),
+        })
+    }
+
+    /// What `parse` makes of the value of `key`. If that is nothing, the error asks for `wanted`.
+    pub fn take<T>(
+        &mut self,
+        key: &'static str,
+        wanted: &str,
+        parse: impl Fn(&Value) -> Option<T>,
+    ) -> Result<Option<T>> {
+        self.known.push(key);
+        let Some(value) = self.untaken.remove(key) else {
+            return Ok(None);
+        };
+        parse(&value).map(Some).with_context(|| {
+            let file = self.manifest.path.display();
+            let value = value.decorated("", "");
+            format!(
+                "{file}: `{key}` in [{}] is {value}; make it {wanted}",
+                self.name
+            )
+        })
+    }
+
+    pub fn text(&mut self, key: &'static str) -> Result<Option<String>> {
+        self.take(key, "text in double quotes", owned_text)
+    }
+
+    pub fn flag(&mut self, key: &'static str) -> Result<Option<bool>> {
+        self.take(key, "true or false", Value::as_bool)
+    }
+
+    pub fn names(&mut self, key: &'static str, example: &str) -> Result<Option<Vec<String>>> {
+        let wanted = format!("a list of names, such as [{example:?}]");
+        self.take(key, &wanted, |list| {
+            list.as_array()?.iter().map(owned_text).collect()
+        })
+    }
+
+    pub fn count(&mut self, key: &'static str, most: u64) -> Result<Option<u64>> {
+        self.take(key, &format!("a whole number from 1 to {most}"), |value| {
+            let count = u64::try_from(value.as_integer()?).ok()?;
+            (1..=most).contains(&count).then_some(count)
+        })
+    }
+
+    /// Fails if the table has a key that was not taken.
+    pub fn finish(self) -> Result<()> {
+        if let Some((key, _)) = self.untaken.iter().next() {
             bail!(
-                "{file}: unknown key {key:?} in [{name}]; did you mean `{}`? The keys are {}",
-                nearest.unwrap_or_default(),
-                known.join(", ")
+                "{}: unknown key {key:?} in [{}]; did you mean `{}`? The keys are {}",
+                self.manifest.path.display(),
+                self.name,
+                text::nearest(key, self.known.iter().copied()).unwrap_or_default(),
+                self.known.join(", ")
             );
         }
-        // One key at a time, since serde's error does not say which was wrong.
-        parse(InlineTable::from_iter([(key, value.clone())])).map_err(|wanted| {
-            let (value, wanted) = (value.to_string(), wanted.message());
-            anyhow!(
-                "{file}: `{key}` in [{name}] is {}; make it {wanted}",
-                value.trim()
-            )
-        })?;
-    }
-    Ok(parse(table)?)
-}
-
-pub fn text<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
-    checked(value, "text in double quotes", |_| true)
-}
-
-pub fn flag<'de, D: Deserializer<'de>>(value: D) -> Result<Option<bool>, D::Error> {
-    checked(value, "true or false", |_| true)
-}
-
-pub fn names<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Vec<String>>, D::Error> {
-    checked(value, "a list of names, such as [\"common\"]", |_| true)
-}
-
-pub fn file_names<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Vec<String>>, D::Error> {
-    checked(
-        value,
-        "a list of files, such as [\"generator_1.cpp\"]",
-        |_| true,
-    )
-}
-
-pub fn count<'de, D: Deserializer<'de>, const MOST: u64>(
-    value: D,
-) -> Result<Option<u64>, D::Error> {
-    let wanted = format!("a whole number from 1 to {MOST}");
-    checked(value, &wanted, |count| (1..=MOST).contains(count))
-}
-
-pub fn non_negative<'de, D: Deserializer<'de>>(value: D) -> Result<Option<f64>, D::Error> {
-    let wanted = "a number that is not negative, such as 1e-9";
-    checked(value, wanted, |number| {
-        (0.0..f64::INFINITY).contains(number)
-    })
-}
-
-/// A `T` that `is_valid`, or else the error `wanted`.
-pub fn checked<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
-    value: D,
-    wanted: &str,
-    is_valid: impl Fn(&T) -> bool,
-) -> Result<Option<T>, D::Error> {
-    match T::deserialize(value) {
-        Ok(value) if is_valid(&value) => Ok(Some(value)),
-        _ => Err(de::Error::custom(wanted)),
+        Ok(())
     }
 }
 
-/// The keys of the struct `T`, which serde tells only to a deserializer.
-fn field_names<T: DeserializeOwned>() -> &'static [&'static str] {
-    struct Listener<'a>(&'a mut &'static [&'static str]);
-
-    impl<'de> Deserializer<'de> for Listener<'_> {
-        type Error = de::value::Error;
-
-        fn deserialize_struct<V: Visitor<'de>>(
-            self,
-            _: &str,
-            fields: &'static [&'static str],
-            visitor: V,
-        ) -> Result<V::Value, Self::Error> {
-            *self.0 = fields;
-            self.deserialize_any(visitor)
-        }
-
-        fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Self::Error> {
-            Err(de::Error::custom("there is no value"))
-        }
-
-        forward_to_deserialize_any! {
-            bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit
-            unit_struct newtype_struct seq tuple tuple_struct map enum identifier ignored_any
-        }
-    }
-
-    let mut fields: &[&str] = &[];
-    let _ = T::deserialize(Listener(&mut fields));
-    fields
+fn owned_text(value: &Value) -> Option<String> {
+    value.as_str().map(String::from)
 }

@@ -1,16 +1,17 @@
 //! The workspace's settings, and what is assumed where it has none.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use serde::{Deserialize, Deserializer};
 
-use super::{BOJ, Edition, Manifest, RustVersion, Workspace, section};
+use super::section::Section;
+use super::{BOJ, Edition, Manifest, RustVersion, Workspace};
 
 /// Assumed: the judge does not publish its limit on the size of a source file.
 const SOURCE_LIMIT_BYTES: u64 = 524_288;
 const CACHE_LIMIT_MB: u64 = 1024;
+const USUAL_DEPENDENCIES: [&str; 2] = ["common", "itertools"];
 
 /// `[workspace.metadata.baek]`, with defaults filled in.
 #[derive(Debug, Clone, Hash)]
@@ -25,10 +26,14 @@ pub struct Settings {
     pub template: Option<PathBuf>,
     /// The size that all of `target/baek` is kept within.
     pub cache_limit_mb: u64,
+    pub compile_allowance: Allowance,
+    /// The folder of testcase.ac's data.
+    pub corpus: Option<PathBuf>,
+    dependencies: Option<Vec<String>>,
 }
 
 /// What one call of a compiler may use.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Hash)]
 pub struct Allowance {
     /// By the clock.
     pub time: Duration,
@@ -44,42 +49,6 @@ impl Default for Allowance {
     }
 }
 
-/// The table as it is written.
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "kebab-case")]
-struct Written {
-    #[serde(deserialize_with = "section::text")]
-    rustc: Option<String>,
-    #[serde(deserialize_with = "version")]
-    judge_rust: Option<RustVersion>,
-    #[serde(deserialize_with = "section::count::<_, { 1 << 30 }>")]
-    source_limit_bytes: Option<u64>,
-    #[serde(deserialize_with = "section::text")]
-    template: Option<String>,
-    #[serde(deserialize_with = "section::count::<_, { 1 << 24 }>")]
-    cache_limit_mb: Option<u64>,
-    #[serde(deserialize_with = "section::count::<_, 3_600_000>")]
-    compile_time_limit_ms: Option<u64>,
-    #[serde(deserialize_with = "section::count::<_, { 1 << 20 }>")]
-    compile_memory_limit_mb: Option<u64>,
-    #[serde(deserialize_with = "section::names")]
-    dependencies: Option<Vec<String>>,
-    #[serde(deserialize_with = "section::text")]
-    corpus: Option<String>,
-}
-
-impl Written {
-    fn read(manifest: &Manifest) -> Result<Self> {
-        section::read(manifest, &["workspace", "metadata", "baek"])
-    }
-}
-
-fn version<'de, D: Deserializer<'de>>(value: D) -> Result<Option<RustVersion>, D::Error> {
-    let wanted = "a version of Rust in double quotes, such as \"1.90\"";
-    let is_version = |text: &String| text.parse::<RustVersion>().is_ok();
-    Ok(section::checked(value, wanted, is_version)?.and_then(|text| text.parse().ok()))
-}
-
 impl Settings {
     /// The version that files in `edition` are held to, unless the setting `rustc` decides.
     pub fn judges_rust(&self, edition: Edition) -> Option<RustVersion> {
@@ -87,48 +56,44 @@ impl Settings {
         self.rustc.is_none().then_some(version)
     }
 
-    pub(super) fn read(manifest: &Manifest, root: &Path) -> Result<Self> {
-        let written = Written::read(manifest)?;
-        Ok(Self {
-            rustc: written.rustc,
-            judge_rust: written.judge_rust,
-            source_limit_bytes: written.source_limit_bytes.unwrap_or(SOURCE_LIMIT_BYTES),
-            template: written.template.map(|path| root.join(path)),
-            cache_limit_mb: written.cache_limit_mb.unwrap_or(CACHE_LIMIT_MB),
-        })
+    pub(super) fn read(manifest: &Manifest) -> Result<Self> {
+        let mut table = Section::of(manifest, &["workspace", "metadata", "baek"])?;
+        let in_workspace = |path: String| manifest.folder().join(path);
+        let version = "a version of Rust in double quotes, such as \"1.90\"";
+        let source_limit = table.count("source-limit-bytes", 1 << 30)?;
+        let cache_limit = table.count("cache-limit-mb", 1 << 24)?;
+        let compile_time = table.count("compile-time-limit-ms", 3_600_000)?;
+        let compile_memory = table.count("compile-memory-limit-mb", 1 << 20)?;
+        let usual = Allowance::default();
+        let settings = Self {
+            rustc: table.text("rustc")?,
+            judge_rust: table.take("judge-rust", version, |it| it.as_str()?.parse().ok())?,
+            source_limit_bytes: source_limit.unwrap_or(SOURCE_LIMIT_BYTES),
+            template: table.text("template")?.map(in_workspace),
+            cache_limit_mb: cache_limit.unwrap_or(CACHE_LIMIT_MB),
+            compile_allowance: Allowance {
+                time: compile_time.map_or(usual.time, Duration::from_millis),
+                memory_mb: compile_memory.unwrap_or(usual.memory_mb),
+            },
+            corpus: table.text("corpus")?.map(in_workspace),
+            dependencies: table.names("dependencies", "common")?,
+        };
+        table.finish()?;
+        Ok(settings)
     }
 }
 
 impl Workspace {
-    /// The settings `compile-time-limit-ms` and `compile-memory-limit-mb`.
-    pub(crate) fn compile_allowance(&self) -> Result<Allowance> {
-        let (written, usual) = (Written::read(&self.manifest)?, Allowance::default());
-        Ok(Allowance {
-            time: written
-                .compile_time_limit_ms
-                .map_or(usual.time, Duration::from_millis),
-            memory_mb: written.compile_memory_limit_mb.unwrap_or(usual.memory_mb),
-        })
-    }
-
-    /// The setting `corpus`, as an absolute path.
-    pub(crate) fn corpus_folder(&self) -> Result<Option<PathBuf>> {
-        let folder = Written::read(&self.manifest)?.corpus;
-        Ok(folder.map(|folder| self.root.join(folder)))
-    }
-
-    /// The setting `dependencies`, if it is set: which of `[workspace.dependencies]` a new problem
-    /// gets. Each name is in that table, and comes once.
-    pub(crate) fn new_problem_dependencies(&self) -> Result<Option<Vec<String>>> {
-        let Some(listed) = Written::read(&self.manifest)?.dependencies else {
-            return Ok(None);
+    /// Which of `[workspace.dependencies]` a new problem gets, each once.
+    pub fn new_problem_dependencies(&self) -> Result<Vec<&str>> {
+        let is_offered = |name: &&str| self.manifest.has(&["workspace", "dependencies", name]);
+        let Some(listed) = &self.settings.dependencies else {
+            return Ok(USUAL_DEPENDENCIES.into_iter().filter(is_offered).collect());
         };
         let mut names = Vec::new();
-        for name in listed {
+        for name in listed.iter().map(String::as_str) {
             ensure!(
-                self.manifest
-                    .get(&["workspace", "dependencies", &name])
-                    .is_some(),
+                is_offered(&name),
                 "{}: `dependencies` in [workspace.metadata.baek] names {name:?}; add it to [workspace.dependencies]",
                 self.manifest.path.display()
             );
@@ -136,6 +101,6 @@ impl Workspace {
                 names.push(name);
             }
         }
-        Ok(Some(names))
+        Ok(names)
     }
 }

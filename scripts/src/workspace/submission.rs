@@ -3,7 +3,6 @@
 //! A bundle bears no mark, and may be edited by hand. So the cache remembers each text that was
 //! written, and any other file is the user's.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -69,6 +68,8 @@ impl Workspace {
 
 /// What `path` holds, if it is a plain file. A link is the user's, wherever it leads.
 fn contents(path: &Path) -> Option<Vec<u8>> {
-    let is_plain = fs::symlink_metadata(path).ok()?.is_file();
-    is_plain.then(|| files::read_bytes(path).ok())?
+    match path.is_file() && !path.is_symlink() {
+        true => files::read_bytes(path).ok(),
+        false => None,
+    }
 }

@@ -87,10 +87,35 @@ fn generated_inputs_count_towards_the_limit() {
     sandbox.edit("Cargo.toml", "baek]", "baek]\ncache-limit-mb = 1");
     sandbox.write("testcases/1/other.gen", "generator 2 1\n");
     sandbox.baek(&["test", "1"]).exits(0).says("other");
+    assert!(cache_bytes(&sandbox) <= 1 << 20);
+}
+
+fn cache_bytes(sandbox: &Sandbox) -> u64 {
     let files = walkdir::WalkDir::new(sandbox.path("target/baek")).into_iter();
     let facts = files.map(|file| file.unwrap().metadata().unwrap());
-    let bytes: u64 = facts.filter(|it| it.is_file()).map(|it| it.len()).sum();
-    assert!(bytes <= 1 << 20, "{bytes}");
+    facts.filter(|it| it.is_file()).map(|it| it.len()).sum()
+}
+
+#[test]
+fn what_build_hands_out_makes_room_for_itself() {
+    let sandbox = with_solution("", &saying(1));
+    let program = sandbox.baek(&["build", "1"]).stdout;
+    let program_bytes = fs::metadata(program.trim_end()).unwrap().len();
+    fs::remove_dir_all(sandbox.path("target/baek/build")).unwrap();
+    // Nothing is compiled the second time, so only the copy adds to the cache.
+    let limit_mb = (3 * program_bytes).div_ceil(1 << 20);
+    sandbox.write(
+        "target/baek/programs/old",
+        vec![0; (limit_mb << 20) as usize],
+    );
+    sandbox.edit(
+        "Cargo.toml",
+        "baek]",
+        &format!("baek]\ncache-limit-mb = {limit_mb}"),
+    );
+    sandbox.baek(&["build", "1"]).exits(0);
+    assert!(cache_bytes(&sandbox) <= limit_mb << 20);
+    assert!(fs::exists(program.trim_end()).unwrap());
 }
 
 #[cfg(unix)]
@@ -137,9 +162,8 @@ fn the_cache_stays_within_its_limit_and_keeps_what_is_in_use() {
         sandbox.problem(2, "", &saying(number));
         sandbox.baek(&["run", "2"]).exits(0);
         sandbox.baek(&["run", "1"]).exits(0);
-        let kept = programs(&sandbox);
-        assert!(kept.iter().map(|program| program.1).sum::<u64>() <= limit_mb << 20);
-        assert!(kept.contains(&favourite));
+        assert!(cache_bytes(&sandbox) <= limit_mb << 20);
+        assert!(programs(&sandbox).contains(&favourite));
     }
 }
 

@@ -98,6 +98,7 @@ fn an_interrupt_leaves_nothing_and_gives_no_verdict() {
 #[test]
 fn an_interrupted_compile_leaves_nothing_and_is_not_cached() {
     let sandbox = with_solution("", ACTOR);
+    sandbox.empty_cache();
     sandbox.case("a", "say 1", "1");
     let mut baek = start(sandbox.command(&["test", "1"]));
     eventually(|| {

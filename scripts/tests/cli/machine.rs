@@ -19,8 +19,8 @@ fn an_endless_compile_is_stopped() {
 #[test]
 fn a_greedy_compile_is_stopped_and_not_remembered() {
     let sandbox = Sandbox::with_settings("compile-memory-limit-mb = 10");
-    sandbox.problem(1, "", ACTOR);
-    sandbox.case("a", "say 1", "1");
+    sandbox.problem(1, "", "fn main() { println!(\"1\") }");
+    sandbox.case("a", "", "1");
     let test = sandbox.baek(&["test", "1"]);
     test.exits(2)
         .says("more than 10 MB")
@@ -153,6 +153,7 @@ mod linux {
     #[test]
     fn a_killed_solution_compiler_or_linker_gives_no_verdict() {
         let sandbox = with_solution("", ACTOR);
+        sandbox.empty_cache();
         sandbox.case("a", &format!("raise {}", libc::SIGKILL), "");
         let path = path_with_bin(&sandbox);
         // Only the first link is killed, so that an empty program would build.

@@ -8,6 +8,8 @@ use std::{env, fs};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
+use crate::judging::ACTOR;
+
 /// The root of this repository.
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
@@ -18,28 +20,30 @@ pub fn cargo() -> String {
     env::var("CARGO").unwrap_or("cargo".to_owned())
 }
 
-/// The files that compiling `testkit` leaves in the cache. That takes seconds, so the tests do it
-/// once. The cache's keys still decide whether a sandbox may use them.
-static COMPILED_TESTKIT: LazyLock<Vec<(PathBuf, Vec<u8>)>> = LazyLock::new(|| {
+/// The files of some entries of the cache, by their paths in a workspace.
+type Cached = Vec<(PathBuf, Vec<u8>, fs::Permissions)>;
+
+/// Compiling `testkit` takes seconds, so the tests do it once. The cache's keys still decide
+/// whether a sandbox may use the result.
+static COMPILED_TESTKIT: LazyLock<Cached> = LazyLock::new(|| {
     let sandbox = Sandbox::new();
     sandbox.problem(1, "", "fn main() {}");
     let generator = "fn main() { testkit::Generator::new().line(1) }";
     sandbox.write_file("testcases/1/generator.rs", generator);
     sandbox.baek(&["case", "1", "--generate", "1"]).exits(0);
-
-    let files_in = |folder: &Path| {
-        let paths = WalkDir::new(folder).into_iter().flatten();
-        Vec::from_iter(paths.filter_map(|it| {
-            let relative = it.path().strip_prefix(sandbox.folder.path()).unwrap();
-            Some((relative.to_owned(), fs::read(it.path()).ok()?))
-        }))
-    };
-    let entries = fs::read_dir(sandbox.path("target/baek/programs")).unwrap();
-    let entries = entries.map(|entry| files_in(&entry.unwrap().path()));
-    let libraries = entries.filter(|files| files.iter().any(|it| it.1.starts_with(b"!<arch>")));
-    let libraries = Vec::from_iter(libraries);
+    let mut libraries = sandbox.cached_programs();
+    libraries.retain(|files| files.iter().any(|it| it.1.starts_with(b"!<arch>")));
     assert_eq!(libraries.len(), 2, "testkit and its `common`");
     libraries.concat()
+});
+
+/// The same for [`ACTOR`], which is the solution of many tests.
+static COMPILED_ACTOR: LazyLock<Cached> = LazyLock::new(|| {
+    let sandbox = Sandbox::new();
+    sandbox.problem(1, "", "");
+    sandbox.write_file("problems/1/src/main.rs", ACTOR);
+    sandbox.baek(&["bundle", "1"]).exits(0);
+    sandbox.cached_programs().concat()
 });
 
 /// A workspace that offers the real `common`, in a path with a space and Hangul.
@@ -73,15 +77,38 @@ impl Sandbox {
         self.folder.path().join(relative)
     }
 
-    /// Writes a file. With a helper that names `testkit`, the cache gets that library too.
+    /// Writes a file. With [`ACTOR`], or a helper that names `testkit`, the cache gets that too.
     pub fn write(&self, relative: &str, contents: impl AsRef<[u8]>) {
-        let names_testkit = String::from_utf8_lossy(contents.as_ref()).contains("testkit::");
-        if names_testkit && relative.ends_with(".rs") {
-            for (file, bytes) in &*COMPILED_TESTKIT {
-                self.write_file(file, bytes);
-            }
+        let text = String::from_utf8_lossy(contents.as_ref());
+        if text == ACTOR {
+            self.add_to_cache(&COMPILED_ACTOR);
+        } else if text.contains("testkit::") && relative.ends_with(".rs") {
+            self.add_to_cache(&COMPILED_TESTKIT);
         }
         self.write_file(relative, contents);
+    }
+
+    /// Makes the next command compile everything anew.
+    pub fn empty_cache(&self) {
+        fs::remove_dir_all(self.path("target/baek")).unwrap();
+    }
+
+    fn cached_programs(&self) -> Vec<Cached> {
+        let file = |entry: walkdir::DirEntry| {
+            let relative = entry.path().strip_prefix(self.folder.path()).unwrap();
+            let permissions = entry.path().metadata().unwrap().permissions();
+            Some((relative.into(), fs::read(entry.path()).ok()?, permissions))
+        };
+        let files_in = |folder| WalkDir::new(folder).into_iter().flatten().filter_map(file);
+        let entries = fs::read_dir(self.path("target/baek/programs")).unwrap();
+        Vec::from_iter(entries.map(|entry| files_in(entry.unwrap().path()).collect()))
+    }
+
+    fn add_to_cache(&self, files: &Cached) {
+        for (file, bytes, permissions) in files {
+            self.write_file(file, bytes);
+            fs::set_permissions(self.folder.path().join(file), permissions.clone()).unwrap();
+        }
     }
 
     fn write_file(&self, relative: impl AsRef<Path>, contents: impl AsRef<[u8]>) {

@@ -34,7 +34,7 @@ impl Compiler {
         let compiler = (digest::stamp(&job.compiler), &job.version);
         let key = digest::key(&(name, contents, compiler, Vec::from_iter(command.get_args())));
         let entry = self.cache.hold("headers", &key)?;
-        let _turn = entry.take_turn()?;
+        let _lock = entry.lock_to_make()?;
         if !entry.exists() {
             let scratch = Scratch::new(&self.scratch_home)?;
             if let Some(folder) = real.as_ref().and_then(|file| file.parent()) {

@@ -45,7 +45,7 @@ impl Probe {
             true => folder.path().to_owned(),
             false => root.clone(),
         };
-        let mut allowance = workspace.compile_allowance()?;
+        let mut allowance = workspace.settings.compile_allowance;
         allowance.time *= PATIENCE;
         Ok(Self {
             folder,

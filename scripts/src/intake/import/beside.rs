@@ -41,12 +41,13 @@ fn declared(source: &str) -> impl Iterator<Item = &str> {
 
 /// The edition of the Cargo package that the solution lies in, or else 2021.
 pub fn edition(solution: &Path) -> Edition {
-    let mut sources = solution.ancestors().take(4);
-    let stated = sources
-        .find(|folder| folder.ends_with("src"))
-        .and_then(|src| {
-            let manifest = Manifest::read(&src.with_file_name("Cargo.toml")).ok()?;
-            Edition::from_year(manifest.get(&["package", "edition"])?.as_str()?)
-        });
-    stated.unwrap_or(Edition::Rust2021)
+    let stated = || {
+        let src = solution
+            .ancestors()
+            .take(4)
+            .find(|it| it.ends_with("src"))?;
+        let manifest = Manifest::read(&src.with_file_name("Cargo.toml")).ok()?;
+        Edition::from_year(manifest.text(&["package", "edition"])?)
+    };
+    stated().unwrap_or(Edition::Rust2021)
 }

@@ -35,12 +35,8 @@ pub fn of_own_folder(folder: &Path, strays: &mut Vec<Stray>) -> Data {
     {
         helpers.push(module.clone());
     }
-    strays.extend(
-        files
-            .iter()
-            .filter(|file| !helpers.contains(file))
-            .filter_map(|file| like_a_helper(file)),
-    );
+    let unused = files.iter().filter(|file| !helpers.contains(file));
+    strays.extend(unused.filter_map(|file| like_a_helper(file)));
     Data { cases, helpers }
 }
 

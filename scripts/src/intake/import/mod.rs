@@ -14,9 +14,8 @@ use anyhow::{Context, Result, bail, ensure};
 use scan::Solution;
 pub use scan::{Archive, scan};
 
-use super::folder;
-use super::{Task, corpus, scaffold, template, text};
-use crate::files::{self, CannotWrite};
+use super::{Task, corpus, scaffold, template};
+use crate::files::{self, CannotWrite, text};
 use crate::workspace::{ProblemId, Workspace, as_spelled};
 
 /// What became of an archive.
@@ -37,9 +36,12 @@ pub struct Imported {
 impl Imported {
     /// Whether something was left out because the workspace could not be written.
     pub(crate) fn is_unfinished(&self) -> bool {
-        self.skipped
-            .iter()
-            .any(|skipped| skipped.reason.is::<CannotWrite>())
+        self.skipped.iter().any(|it| it.reason.is::<CannotWrite>())
+    }
+
+    fn skip(&mut self, path: &Path, reason: anyhow::Error) {
+        let path = path.to_owned();
+        self.skipped.push(Skipped { path, reason });
     }
 }
 
@@ -61,15 +63,11 @@ pub fn adopt(
     let mut importer = Importer {
         workspace,
         modules: HashSet::new(),
-        imported: Imported {
-            skipped: archive.skipped,
-            other_languages: archive.other_languages,
-            ..Imported::default()
-        },
+        imported: archive.passed_over,
     };
     for (done, solution) in (1..).zip(&archive.solutions) {
         if let Err(reason) = importer.adopt(solution) {
-            importer.skip(&solution.path, reason);
+            importer.imported.skip(&solution.path, reason);
         }
         progress(done, archive.solutions.len());
     }
@@ -121,12 +119,13 @@ impl Importer<'_> {
                 title: solution.title.clone(),
                 ..Task::numbered(id)
             };
-            let (edition, lints) = (beside::edition(&solution.path), template::IMPORTED_LINTS);
+            let edition = beside::edition(&solution.path);
+            let lints = template::IMPORTED_LINTS;
             let manifest = scaffold::fresh_manifest(self.workspace, &task, edition, lints)?;
             // The crate comes last, so that a second run completes an interrupted one.
             self.adopt_data(solution)?;
             let package = scaffold::package(&manifest, sources);
-            folder::create(&self.workspace.root, &target, &package)?;
+            files::create_folder(&self.workspace.root, &target, &package)?;
             self.imported.solutions += 1;
         }
         self.add_from_corpus(id)?;
@@ -149,9 +148,9 @@ impl Importer<'_> {
         let folder = self.workspace.cases_dir(solution.id);
         for (number, case) in (1..).zip(&solution.data.cases) {
             let file = |extension: &str| folder.join(format!("sample-{number}.{extension}"));
-            let (input, answer) = (&case.input, case.expected.as_ref());
-            let copied = copy("case", &[(Some(input), file("in")), (answer, file("out"))]);
-            self.imported.cases += usize::from(self.or_skip(input, copied)?);
+            let input = (Some(&case.input), file("in"));
+            let copied = copy("case", &[input, (case.expected.as_ref(), file("out"))]);
+            self.imported.cases += usize::from(self.or_skip(&case.input, copied)?);
         }
         let helpers = solution.data.helpers.iter();
         for helper in helpers.filter(|&helper| *helper != solution.path) {
@@ -171,16 +170,11 @@ impl Importer<'_> {
     fn or_skip(&mut self, path: &Path, copied: Result<()>) -> Result<bool> {
         match copied {
             Err(reason) if !reason.is::<CannotWrite>() => {
-                self.skip(path, reason);
+                self.imported.skip(path, reason);
                 Ok(false)
             }
             copied => copied.map(|()| true),
         }
-    }
-
-    fn skip(&mut self, path: &Path, reason: anyhow::Error) {
-        let path = path.to_owned();
-        self.imported.skipped.push(Skipped { path, reason });
     }
 }
 

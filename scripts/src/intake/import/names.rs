@@ -1,6 +1,7 @@
 //! Tells from a file's path which problem it solves, and refuses to guess where that is unclear.
 
 use std::ffi::OsStr;
+use std::iter;
 use std::path::Path;
 
 use anyhow::{Result, bail};
@@ -30,7 +31,7 @@ const OTHER_JUDGES: [&str; 10] = [
 
 /// The problem that a path names.
 #[derive(Debug)]
-pub struct Name {
+pub struct Identity {
     pub id: ProblemId,
     pub title: Option<String>,
     /// Whether only the folder's name gives the number.
@@ -48,7 +49,7 @@ struct Label {
     is_from_hub: bool,
 }
 
-pub fn identify(path: &Path) -> Result<Name> {
+pub fn identify(path: &Path) -> Result<Identity> {
     // The nearest folder that names a judge decides.
     for folder in path.ancestors().skip(1).filter_map(Path::file_name) {
         let folder = readable(folder).to_lowercase();
@@ -86,7 +87,7 @@ pub fn identify(path: &Path) -> Result<Name> {
             folder.number
         ),
     };
-    Ok(Name {
+    Ok(Identity {
         id: label.number.to_string().parse()?,
         title: label.title,
         is_from_folder,
@@ -96,11 +97,8 @@ pub fn identify(path: &Path) -> Result<Name> {
 
 /// The problem that the name of a folder or of a data file starts with.
 pub fn problem_of(path: &Path) -> Option<ProblemId> {
-    label(&readable(path.file_name()?))?
-        .number
-        .to_string()
-        .parse()
-        .ok()
+    let label = label(&readable(path.file_name()?))?;
+    label.number.to_string().parse().ok()
 }
 
 /// Whether a file is called what a problem's only program usually is.
@@ -149,15 +147,11 @@ fn problem_number(digits: &str) -> Option<u32> {
 
 fn label(name: &str) -> Option<Label> {
     let (prefix, rest) = name.split_at(name.find(|c: char| c.is_ascii_digit())?);
-    let (digits, rest) = rest.split_at(
-        rest.find(|c: char| !c.is_ascii_digit())
-            .unwrap_or(rest.len()),
-    );
-    let prefix = prefix
-        .replace(|c: char| !c.is_alphanumeric(), "")
-        .to_lowercase();
+    let digit_count = rest.bytes().take_while(u8::is_ascii_digit).count();
+    let (digits, rest) = rest.split_at(digit_count);
+    let prefix = prefix.replace(|c: char| !c.is_alphanumeric(), "");
     let number = problem_number(digits)?;
-    if !PREFIXES.contains(&prefix.as_str()) || !ends_a_number(rest) {
+    if !PREFIXES.contains(&prefix.to_lowercase().as_str()) || !ends_a_number(rest) {
         return None;
     }
 
@@ -179,18 +173,11 @@ fn label(name: &str) -> Option<Label> {
 
 /// Whether `rest` may follow a problem's number, unlike in `1000A`, `2024년` or `2024-01-31`.
 fn ends_a_number(rest: &str) -> bool {
-    let is_date = matches!(
-        rest.as_bytes(),
-        [
-            b'-' | b'.',
-            b'0' | b'1',
-            b'0'..=b'9',
-            b'-' | b'.',
-            b'0'..=b'3',
-            b'0'..=b'9',
-            ..
-        ]
-    );
+    // Such as `-01-31`: for each place, the characters that may stand there.
+    const DIGIT: &str = "0123456789";
+    let date = ["-.", "01", DIGIT, "-.", "0123", DIGIT];
+    let fitting = iter::zip(date, rest.chars()).filter(|(allowed, c)| allowed.contains(*c));
+    let is_date = fitting.count() == date.len();
     !is_date && !rest.starts_with(|c: char| c.is_ascii_alphabetic() || c == '년')
 }
 

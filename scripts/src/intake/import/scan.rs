@@ -1,6 +1,7 @@
 //! Walks an archive, and lists the Rust files in it that belong to a problem.
 
 use std::collections::{BTreeMap, HashSet};
+use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -8,9 +9,9 @@ use anyhow::{Context, Result, anyhow, ensure};
 use walkdir::{DirEntry, WalkDir};
 
 use super::data::{self, Data};
-use super::{Skipped, names};
+use super::{Imported, names};
 use crate::helpers::Role;
-use crate::workspace::{ProblemId, Stray, Workspace};
+use crate::workspace::{ProblemId, Stray, Why, Workspace};
 
 /// How many folders deep an archive is searched.
 const DEEPEST: usize = 32;
@@ -27,8 +28,8 @@ pub struct Archive {
     pub(crate) root: PathBuf,
     /// What lies beside a solution, looks like its test data, and stays behind.
     pub(crate) strays: Vec<Stray>,
-    pub(super) skipped: Vec<Skipped>,
-    pub(super) other_languages: usize,
+    /// What the search has already left out.
+    pub(super) passed_over: Imported,
 }
 
 /// A Rust file whose path names a problem.
@@ -49,11 +50,9 @@ pub fn scan(workspace: &Workspace, folder: &Path) -> Result<Archive> {
     );
     let root = fs::canonicalize(folder).with_context(|| format!("cannot read {shown}"))?;
     let home = fs::canonicalize(&workspace.root)?;
+    let is_inside = |own: &str| root.starts_with(home.join(own));
     ensure!(
-        root != home
-            && !["problems", "testcases"]
-                .iter()
-                .any(|own| root.starts_with(home.join(own))),
+        root != home && !is_inside("problems") && !is_inside("testcases"),
         "{shown} is where the import would write; give a folder apart from the workspace's problems"
     );
 
@@ -64,22 +63,15 @@ pub fn scan(workspace: &Workspace, folder: &Path) -> Result<Archive> {
     }
     archive.settle_strays(&root, &Vec::from_iter(files.into_values().flatten()));
     ensure!(
-        !archive.solutions.is_empty() || !archive.skipped.is_empty(),
+        !archive.solutions.is_empty() || !archive.passed_over.skipped.is_empty(),
         "{shown} holds no Rust file; give the folder that holds your solutions"
     );
     // `1000.rs` is likelier the final one than `1000_slow.rs`, and `main.rs` than `brute.rs`.
-    archive
-        .solutions
-        .sort_by_cached_key(|Solution { id, path, .. }| {
-            let name_length = path.file_name().map_or(0, |name| name.len());
-            (
-                *id,
-                is_helper(path),
-                !names::is_main(path),
-                name_length,
-                path.clone(),
-            )
-        });
+    let unlikeliness = |path: &Path| {
+        let name_length = path.file_name().map_or(0, |name| name.len());
+        (is_helper(path), !names::is_main(path), name_length)
+    };
+    (archive.solutions).sort_by_cached_key(|it| (it.id, unlikeliness(&it.path), it.path.clone()));
     Ok(Archive { root, ..archive })
 }
 
@@ -96,7 +88,7 @@ impl Archive {
                 Ok(entry) => entry,
                 Err(error) => {
                     let cause = error.io_error().map(ToString::to_string);
-                    let reason = anyhow!(cause.unwrap_or_else(|| error.to_string()));
+                    let reason = cause.unwrap_or(error.to_string());
                     self.skip(error.path().unwrap_or(root), reason);
                     continue;
                 }
@@ -104,17 +96,16 @@ impl Archive {
             let path = entry.path();
             if entry.file_type().is_dir() {
                 if entry.depth() > DEEPEST {
-                    self.skip(path, anyhow!("it is over {DEEPEST} folders deep"));
+                    self.skip(path, Why::DeeperThan(DEEPEST));
                 }
             } else if path.is_file() {
                 let folder = path.parent().unwrap_or(root).to_owned();
                 files.entry(folder).or_default().push(path.to_owned());
             } else if path.is_dir() {
                 let reason = "it is a link to a folder; import that folder itself";
-                self.skip(path, anyhow!(reason));
+                self.skip(path, reason);
             } else if extension(path) == "rs" {
-                let reason = "it is a broken link, or not an ordinary file";
-                self.skip(path, anyhow!(reason));
+                self.skip(path, Why::NotAFile);
             }
         }
         files
@@ -125,23 +116,19 @@ impl Archive {
         let is_foreign = |file: &&PathBuf| {
             OTHER_LANGUAGES.contains(&extension(file).as_str()) && !is_helper(file)
         };
-        self.other_languages += files.iter().filter(is_foreign).count();
+        self.passed_over.other_languages += files.iter().filter(is_foreign).count();
 
         let rust_files = files.iter().filter(|file| extension(file) == "rs");
-        let named: Vec<_> = rust_files
-            .map(|file| (file, names::identify(file)))
-            .collect();
-        let problems: HashSet<ProblemId> = named
-            .iter()
-            .filter_map(|(_, name)| Some(name.as_ref().ok()?.id))
-            .collect();
+        let named = Vec::from_iter(rust_files.map(|file| (file, names::identify(file))));
+        let names = named.iter().filter_map(|(_, name)| name.as_ref().ok());
+        let problems: HashSet<ProblemId> = names.map(|name| name.id).collect();
         let is_shared = problems.len() > 1;
         let mut shared = None;
         for (path, name) in named {
             match name {
                 Ok(name) if name.is_from_folder && is_shared => {
                     let reason = "its folder holds several problems, and its name has no number";
-                    self.skip(path, anyhow!(reason));
+                    self.skip(path, reason);
                 }
                 Ok(name) => {
                     let data = if name.has_own_folder && !is_shared {
@@ -181,9 +168,8 @@ impl Archive {
         self.strays.dedup_by(|a, b| a.path == b.path);
     }
 
-    fn skip(&mut self, path: &Path, reason: anyhow::Error) {
-        let path = path.to_owned();
-        self.skipped.push(Skipped { path, reason });
+    fn skip(&mut self, path: &Path, reason: impl Display) {
+        self.passed_over.skip(path, anyhow!("{reason}"));
     }
 }
 

@@ -45,25 +45,24 @@ struct Part {
 
 /// An editor may have added blanks where MIME allows none, so the file is read without them first.
 fn from_mhtml(file: &[u8]) -> Option<Part> {
-    let trimmed = files::decode(file).ok().and_then(|text| {
+    let without_blanks = |text: Cow<str>| {
         let lines = text.trim_start().lines().flat_map(|line| line.split('\r'));
-        first_part(
-            Vec::from_iter(lines.map(str::trim_ascii_end))
-                .join("\r\n")
-                .as_bytes(),
-        )
-    });
-    match trimmed {
+        Vec::from_iter(lines.map(str::trim_ascii_end)).join("\r\n")
+    };
+    let text = files::decode(file).map(without_blanks).unwrap_or_default();
+    match first_part(text.as_bytes()) {
         Some(part) if part.is_encoded => Some(part),
-        Some(part) => first_part(file)
-            .filter(|exact| !exact.page.is_empty())
-            .or(Some(part)),
-        None => first_part(file),
+        trimmed => match first_part(file) {
+            Some(exact) if !exact.page.is_empty() => Some(exact),
+            empty => trimmed.or(empty),
+        },
     }
 }
 
 fn first_part(file: &[u8]) -> Option<Part> {
-    file.first().filter(|byte| byte.is_ascii_alphabetic())?;
+    if !file.first()?.is_ascii_alphabetic() {
+        return None;
+    }
     let message = mailparse::parse_mail(file).ok()?;
     let part = message.subparts.first().map(|part| Part {
         page: part.get_body_raw().unwrap_or_default(),

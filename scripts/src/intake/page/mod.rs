@@ -10,7 +10,8 @@ pub(super) use archive::unpack;
 use html::Document;
 
 use super::task::MOST_SAMPLES;
-use super::{Judging, Origin, Sample, Task, one_line};
+use super::{Judging, Sample, Task, TaskSource};
+use crate::files::text::one_line;
 use crate::workspace::{MOST_MEMORY_MB, MOST_TIME_MS, ProblemId, Stated, StatedLimits};
 
 const CUT_OFF: &str = "the page is cut off; let it finish loading, and save it again";
@@ -43,7 +44,7 @@ pub fn parse(html: &str) -> Result<Task> {
     ensure!(is_whole(&page), CUT_OFF);
 
     let mut task = Task {
-        origin: Origin::Page,
+        source: TaskSource::Page,
         title: Some(title.trim().to_owned()).filter(|title| !title.is_empty()),
         limits: limits(&page),
         samples: samples(&page)?,
@@ -164,18 +165,16 @@ fn why_no_problem(page: &Document, html: &str) -> String {
     let is_titled = |signs: &[&str]| signs.iter().any(|sign| title.to_lowercase().contains(sign));
     let is_challenge = is_titled(&["just a moment", "verification", "attention required"])
         || is_titled(&["잠시만 기다", "forbidden", "access denied"])
-        || ["AwsWafIntegration", "_cf_chl_opt"]
-            .iter()
-            .any(|sign| html.contains(sign));
+        || html.contains("AwsWafIntegration")
+        || html.contains("_cf_chl_opt");
     let advice = "open the problem in your browser, and save the page once the statement shows";
-    if number(page).is_some() && !page.is_closed() {
+    let may_be_a_start = number(page).is_some() || (title.is_empty() && !is_challenge);
+    if may_be_a_start && !page.is_closed() {
         CUT_OFF.to_owned()
     } else if is_titled(&["로그인", "login", "log in", "sign in"]) {
         format!("it is a login page; log in, {advice}")
     } else if is_challenge {
         format!("it is a firewall's challenge page; {advice}")
-    } else if title.is_empty() && !page.is_closed() {
-        CUT_OFF.to_owned()
     } else {
         format!("\"{title}\" is from another site, or is not a Baekjoon problem's page; {advice}")
     }

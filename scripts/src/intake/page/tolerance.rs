@@ -2,14 +2,14 @@
 
 /// An allowed error.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Stated {
+pub struct AllowedError {
     pub value: f64,
     /// Whether the statement names only absolute error, or only relative error.
     pub is_one_sided: bool,
 }
 
 /// The one small number in the sentences that speak of an error; `None` if there are several.
-pub fn stated_in(statement: &str) -> Option<Stated> {
+pub fn stated_in(statement: &str) -> Option<AllowedError> {
     let statement = statement.to_lowercase();
     let sentences: Vec<&str> = statement
         .lines()
@@ -20,7 +20,7 @@ pub fn stated_in(statement: &str) -> Option<Stated> {
     let mut values = small_numbers(&about_errors).into_iter();
     let value = values.next()?;
     let is_plain = values.all(|other| other == value) && !about_errors.contains('%');
-    is_plain.then(|| Stated {
+    is_plain.then(|| AllowedError {
         value,
         is_one_sided: mentions(&about_errors, &["절대", "absolute"])
             != mentions(&about_errors, &["상대", "relative"]),
@@ -84,7 +84,7 @@ mod tests {
             ("절대·상대 오차 $5 \\times 10^{-7}$", 5e-7),
             ("절대, 상대 오차 2×10⁻³", 2e-3),
         ] {
-            let expected = Stated {
+            let expected = AllowedError {
                 value,
                 is_one_sided: false,
             };

@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::cache::inputs::children;
-use crate::files;
+use crate::files::text::same_but_for_blanks;
+use crate::files::{self, Contents};
 use crate::helpers::{Helpers, Role};
-use crate::intake::folder::{self, Contents};
-use crate::intake::text::same_but_for_blanks;
-use crate::intake::{Judging, Origin, Sample, Task};
+use crate::intake::{Judging, Sample, Task, TaskSource};
 use crate::workspace::{Problem, Workspace, as_spelled};
+
+const INTERACTOR_STARTER: &str = include_str!("../templates/interactor.todo");
+const CHECKER_STARTER: &str = include_str!("../templates/checker.todo");
 
 /// What became of a task's samples. Paths are relative to the workspace.
 #[derive(Debug, Clone)]
@@ -36,13 +38,10 @@ pub fn store(workspace: &Workspace, problem: &Problem, task: &Task) -> Result<St
     let wanted = match task.judging {
         Judging::Interactive if is_missing(Role::Interactor) => {
             remove_transcripts(folder, &task.samples)?;
-            Some((
-                Role::Interactor,
-                include_str!("../templates/interactor.todo"),
-            ))
+            Some((Role::Interactor, INTERACTOR_STARTER))
         }
         Judging::Checker if is_missing(Role::Checker) && problem.tolerance.is_none() => {
-            Some((Role::Checker, include_str!("../templates/checker.todo")))
+            Some((Role::Checker, CHECKER_STARTER))
         }
         _ => None,
     };
@@ -62,14 +61,11 @@ pub fn store(workspace: &Workspace, problem: &Problem, task: &Task) -> Result<St
     let mut backups = Vec::new();
     if folder.exists() {
         for (name, bytes) in &contents {
-            backups.extend(refresh(
-                &as_spelled(&folder.join(name)),
-                bytes,
-                task.origin,
-            )?);
+            let path = as_spelled(&folder.join(name));
+            backups.extend(refresh(&path, bytes, task.source)?);
         }
     } else if !contents.is_empty() {
-        folder::create(&workspace.root, folder, &contents)?;
+        files::create_folder(&workspace.root, folder, &contents)?;
     }
     let relative = |path: &Path| workspace.relative(path).to_owned();
     let [next, _] = sample_names(samples.len() + 1).map(|name| folder.join(name));
@@ -118,14 +114,14 @@ fn are_alike(left: &[u8], right: &[u8]) -> bool {
 }
 
 /// Brings one file up to date. If it said something else, returns where that was kept.
-fn refresh(path: &Path, new: &[u8], origin: Origin) -> Result<Option<PathBuf>> {
+fn refresh(path: &Path, new: &[u8], source: TaskSource) -> Result<Option<PathBuf>> {
     if fs::symlink_metadata(path).is_err() {
         return files::write_new(path, new).map(|()| None);
     }
     let old = files::read_bytes(path)?;
     let is_alike = are_alike(&old, new);
     // The extension trims line ends, so a sample that is alike may be the more exact one.
-    if old == new || (is_alike && origin == Origin::Extension) {
+    if old == new || (is_alike && source == TaskSource::Extension) {
         return Ok(None);
     }
     let backup = (!is_alike).then(|| files::set_aside(path)).transpose()?;

@@ -6,26 +6,23 @@ use anyhow::{Context, Result};
 use toml_edit::{Item, Table, TableLike, Value};
 
 use crate::files;
-use crate::intake::{Judging, Task, one_line};
+use crate::files::text::one_line;
+use crate::intake::{Judging, Task};
 use crate::workspace::{Manifest, Stated, StatedLimits};
-
-const SECTION: [&str; 3] = ["package", "metadata", "baek"];
 
 /// A key of `[package.metadata.baek]` that got another value. Values are spelled as in TOML.
 #[derive(Debug, Clone)]
 pub struct Change {
-    /// Such as `time-limit-ms`.
     pub key: &'static str,
-    /// Its old value, if it had one.
     pub from: Option<String>,
-    /// The value that the manifest has now.
     pub to: String,
 }
 
 /// Sets what `task` knows. A tolerance is only read from prose, so one that is there stays.
 pub fn record(manifest: &mut Manifest, task: &Task) -> Result<Vec<Change>> {
+    let has_tolerance = manifest.has(&["package", "metadata", "baek", "tolerance"]);
     let tolerance = match task.judging {
-        Judging::Tolerance(value) if !has_tolerance(manifest) => format!("{value:e}").parse().ok(),
+        Judging::Tolerance(value) if !has_tolerance => format!("{value:e}").parse().ok(),
         _ => None,
     };
     let StatedLimits { time_ms, memory_mb } = task.limits;
@@ -50,11 +47,6 @@ pub fn record(manifest: &mut Manifest, task: &Task) -> Result<Vec<Change>> {
     Ok(changes)
 }
 
-fn has_tolerance(manifest: &Manifest) -> bool {
-    let section = manifest.get(&SECTION);
-    section.is_some_and(|section| section.get("tolerance").is_some())
-}
-
 /// Writes the manifest back, with the line ends that its file has.
 pub fn save(manifest: &Manifest) -> Result<()> {
     let mut text = manifest.document.to_string();
@@ -67,7 +59,7 @@ pub fn save(manifest: &Manifest) -> Result<()> {
 /// `[package.metadata.baek]`, in whichever way the user spelled it; added if it is missing.
 fn section(manifest: &mut Manifest) -> Result<&mut dyn TableLike> {
     let mut table: &mut dyn TableLike = manifest.document.as_table_mut();
-    for key in SECTION {
+    for key in ["package", "metadata", "baek"] {
         if !table.contains_key(key) {
             let mut missing = Table::new();
             missing.set_implicit(true);
@@ -92,20 +84,16 @@ fn meaning(value: &Value) -> (Option<&str>, Option<i64>, Option<bool>) {
 fn set(table: &mut dyn TableLike, key: &'static str, mut value: Value) -> Option<Change> {
     let spelled = |value: &Value| one_line(&value.clone().decorated("", "").to_string());
     let to = spelled(&value);
-    let Some(old) = table.get_mut(key).and_then(Item::as_value_mut) else {
-        table.insert(key, Item::Value(value));
-        return Some(Change {
-            key,
-            from: None,
-            to,
-        });
-    };
-    if meaning(old) == meaning(&value) {
-        return None;
+    let mut from = None;
+    match table.get_mut(key).and_then(Item::as_value_mut) {
+        Some(old) if meaning(old) == meaning(&value) => return None,
+        Some(old) => {
+            from = Some(spelled(old));
+            // The comment after the value stays.
+            *value.decor_mut() = old.decor().clone();
+            *old = value;
+        }
+        None => drop(table.insert(key, Item::Value(value))),
     }
-    let from = Some(spelled(old));
-    // The comment after the value stays.
-    *value.decor_mut() = old.decor().clone();
-    *old = value;
     Some(Change { key, from, to })
 }

@@ -12,9 +12,8 @@ use toml_edit::DocumentMut;
 pub use cases::Stored;
 pub use facts::Change;
 
-use super::folder::{self, Contents};
 use super::{Task, template};
-use crate::files;
+use crate::files::{self, Contents};
 use crate::workspace::{Edition, Manifest, Problem, Workspace};
 
 /// What starting a problem did.
@@ -28,7 +27,6 @@ pub struct Started {
     pub solution: PathBuf,
     /// The keys of an existing manifest that got another value.
     pub changes: Vec<Change>,
-    /// What became of its samples.
     pub cases: Stored,
 }
 
@@ -52,7 +50,7 @@ pub fn start(workspace: &Workspace, task: &Task) -> Result<Started> {
     let makes_folder = !folder.exists();
     if makes_folder {
         let source = vec![("main.rs".into(), source.unwrap_or_default().into_bytes())];
-        folder::create(&workspace.root, &folder, &package(&manifest, source))?;
+        files::create_folder(&workspace.root, &folder, &package(&manifest, source))?;
     } else {
         if let Some(source) = source {
             files::write_new(&solution, source)?;
@@ -93,10 +91,9 @@ pub(super) fn fresh_manifest(
 
 /// A crate's files: its manifest, and `sources` under `src`.
 pub(super) fn package(manifest: &Manifest, sources: Contents) -> Contents {
-    let in_src = |(name, bytes)| (PathBuf::from("src").join::<PathBuf>(name), bytes);
-    let manifest = (
-        "Cargo.toml".into(),
-        manifest.document.to_string().into_bytes(),
-    );
-    sources.into_iter().map(in_src).chain([manifest]).collect()
+    let mut files = vec![("Cargo.toml".into(), manifest.document.to_string().into())];
+    for (name, bytes) in sources {
+        files.push((PathBuf::from("src").join(name), bytes));
+    }
+    files
 }

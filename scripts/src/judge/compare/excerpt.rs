@@ -61,11 +61,7 @@ fn starts_character(byte: u8) -> bool {
 /// The line and the column just after `text`.
 fn end_of(mut text: impl BufRead) -> io::Result<(u64, u64)> {
     let (mut line, mut column) = (1, 1);
-    loop {
-        let block = text.fill_buf()?;
-        if block.is_empty() {
-            return Ok((line, column));
-        }
+    while let block @ [_, ..] = text.fill_buf()? {
         for &byte in block {
             match byte {
                 b'\n' => (line, column) = (line + 1, 1),
@@ -75,6 +71,7 @@ fn end_of(mut text: impl BufRead) -> io::Result<(u64, u64)> {
         let length = block.len();
         text.consume(length);
     }
+    Ok((line, column))
 }
 
 /// The start of a file.

@@ -1,4 +1,4 @@
-//! The fifth stage: compares an output with the expected one, in constant memory.
+//! Compares an output with the expected one, in constant memory.
 //!
 //! Blanks at the ends of lines and blank lines at the end are ignored, and a line break counts as
 //! one space. Texts that differ in other blanks only are a presentation error; texts whose tokens

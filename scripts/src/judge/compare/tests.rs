@@ -25,27 +25,6 @@ fn is_allowed(expected: &str, printed: &str) -> bool {
     trimmed(expected) == trimmed(printed) || flat(&trimmed(expected)) == flat(printed)
 }
 
-/// The rule, as the manual words it.
-fn naive_verdict(expected: &str, printed: &str) -> &'static str {
-    fn gaps(text: &str) -> impl Iterator<Item = &str> {
-        let mut gaps = text.trim_end().split(|it: char| !it.is_whitespace());
-        let first = gaps.next().into_iter();
-        first.chain(gaps.filter(|gap| !gap.is_empty()))
-    }
-    let has_the_words = expected.split_whitespace().eq(printed.split_whitespace());
-    if has_the_words
-        && gaps(expected)
-            .zip(gaps(printed))
-            .all(|(a, b)| is_allowed(a, b))
-    {
-        "AC"
-    } else if has_the_words {
-        "PE"
-    } else {
-        "WA"
-    }
-}
-
 #[test]
 fn the_judges_known_verdicts_are_ours() {
     for (expected, printed, wanted) in [
@@ -64,36 +43,6 @@ fn the_judges_known_verdicts_are_ours() {
             assert_eq!(verdict(expected, printed, tolerance), wanted, "{printed:?}");
         }
     }
-}
-
-#[test]
-fn agrees_with_the_naive_rule_also_across_block_and_piece_ends() {
-    let mut random = fastrand::Rng::with_seed(1);
-    let starts = [
-        String::new(),
-        "x".repeat(4094),
-        "x".repeat(BUFFER_BYTES - 2),
-        format!("{} ", "x".repeat(BUFFER_BYTES - 3)),
-    ];
-    let mut seen = std::collections::BTreeSet::new();
-    for round in 0..20_000 {
-        let start = &starts[if round < 600 { round % 4 } else { 0 }];
-        let mut text = || -> String {
-            let parts = (0..random.usize(..6))
-                .map(|_| ["a", "가", " ", " ", "\t", "\n", "\r\n"][random.usize(..7)]);
-            start.to_owned() + &parts.collect::<String>()
-        };
-        let (expected, printed) = (text(), text());
-        let wanted = naive_verdict(&expected, &printed);
-        let ends = (&expected[start.len()..], &printed[start.len()..]);
-        assert_eq!(
-            verdict(&expected, &printed, None),
-            wanted,
-            "{round}: {ends:?}"
-        );
-        seen.insert(wanted);
-    }
-    assert_eq!(seen.len(), 3);
 }
 
 #[test]
@@ -161,6 +110,10 @@ fn tidying_gives_one_text_however_it_was_saved() {
         assert_eq!(tidied(saved, Author::Person), clean);
     }
     assert_eq!(tidied(b"", Author::Person), "");
+    // A marked file passes through in blocks, so it may be larger than any file that is read whole.
+    let large = format!("{}\n", "가".repeat(999)).repeat(6000);
+    assert!(large.len() as u64 > crate::files::TEXT_LIMIT_BYTES);
+    assert!(tidied(format!("\u{feff}{large}").as_bytes(), Author::Person) == large);
     assert_eq!(
         tidied("\u{feff}1\r\n".as_bytes(), Author::Program),
         "\u{feff}1\n"
@@ -265,7 +218,7 @@ fn naive_sentence(expected: &str, printed: &str, is_loose: bool) -> Option<Strin
 }
 
 #[test]
-fn every_explanation_is_the_one_that_a_plain_model_gives() {
+fn every_verdict_and_explanation_is_a_plain_models_also_across_block_and_piece_ends() {
     const PARTS: [&str; 10] = ["1", "1.0", "2", "가", "각", " ", " ", "\t", "\n", "\r\n"];
     let mut random = fastrand::Rng::with_seed(2);
     let starts = [
@@ -273,10 +226,12 @@ fn every_explanation_is_the_one_that_a_plain_model_gives() {
         "x".repeat(4094),
         "7\n".repeat(BUFFER_BYTES / 2 - 1),
         "\n".repeat(BUFFER_BYTES - 1),
+        "x".repeat(BUFFER_BYTES - 2),
+        format!("{} ", "x".repeat(BUFFER_BYTES - 3)),
     ];
     let mut seen = std::collections::BTreeSet::new();
     for round in 0..20_000 {
-        let start = &starts[if round < 160 { round % 4 } else { 0 }];
+        let start = &starts[if round < 600 { round % 6 } else { 0 }];
         let mut parts: Vec<_> = (0..random.usize(..8))
             .map(|_| PARTS[random.usize(..10)])
             .collect();
@@ -289,21 +244,15 @@ fn every_explanation_is_the_one_that_a_plain_model_gives() {
                 _ => parts.insert(at, PARTS[random.usize(..10)]),
             }
         }
-        let (printed, is_loose) = (start.clone() + &parts.concat(), random.bool());
-        let found = explain(
-            Cursor::new(&expected),
-            Cursor::new(&printed),
-            is_loose.then_some(0.0),
-        );
-        let found = found
-            .unwrap()
-            .map(|(place, fault)| crate::report::difference_in_words(fault, &place));
+        let printed = start.clone() + &parts.concat();
+        let tolerance = random.bool().then_some(0.0);
+        let found = explain(Cursor::new(&expected), Cursor::new(&printed), tolerance).unwrap();
+        let is_pe = found.as_ref().is_some_and(|(it, _)| it.is_layout_only);
+        let found = found.map(|(place, fault)| crate::report::difference_in_words(fault, &place));
+        let wanted = naive_sentence(&expected, &printed, tolerance.is_some());
         let ends = (&expected[start.len()..], &printed[start.len()..]);
-        assert_eq!(
-            found,
-            naive_sentence(&expected, &printed, is_loose),
-            "{round}: {ends:?}"
-        );
+        assert_eq!(found, wanted, "{round}: {ends:?}");
+        assert_eq!(is_pe, wanted.is_some_and(|it| it.contains("blanks differ")));
         seen.insert(found.map(|sentence| sentence[..14].to_owned()));
     }
     assert_eq!(seen.len(), 8, "{seen:?}");

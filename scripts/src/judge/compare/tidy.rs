@@ -31,6 +31,7 @@ pub fn tidy(path: &Path, author: Author, spare: PathBuf) -> Result<PathBuf> {
         if !is_marked && is_clean(&mut source)? {
             return Ok(path.to_owned());
         }
+        source.rewind()?;
         let is_sound = copy_lines(source, is_marked, &spare)
             .with_context(|| format!("cannot copy it to {}", spare.display()))?;
         ensure!(is_sound, "it {NOT_TEXT}");
@@ -107,12 +108,9 @@ fn is_clean(source: &mut impl BufRead) -> io::Result<bool> {
 }
 
 /// Tells whether `source` is sound, which bytes with no mark always are.
-fn copy_lines(mut source: BufReader<File>, is_marked: bool, target: &Path) -> io::Result<bool> {
-    source.rewind()?;
-    let mut copy = WithLf::new(BufWriter::with_capacity(
-        BUFFER_BYTES,
-        File::create(target)?,
-    ));
+fn copy_lines(mut source: impl BufRead, is_marked: bool, target: &Path) -> io::Result<bool> {
+    let file = File::create(target)?;
+    let mut copy = WithLf::new(BufWriter::with_capacity(BUFFER_BYTES, file));
     let is_sound = match is_marked {
         true => decode(source, |text| copy.write_all(text.as_bytes()))?,
         false => io::copy(&mut source, &mut copy).map(|_| true)?,

@@ -1,5 +1,7 @@
 //! Whether two numbers are within a tolerance, decided on their decimal digits.
 
+use bigdecimal::BigDecimal;
+
 /// The largest exponent that a number may be written with. It bounds the work for one number.
 const LARGEST_EXPONENT: u32 = 9999;
 
@@ -13,7 +15,8 @@ pub fn is_within(expected: &[u8], printed: &[u8], tolerance: f64) -> bool {
         return false;
     };
     // Floats settle all but the close calls. With an infinity or a NaN, they settle nothing.
-    let (distance, bound) = ((wanted - found).abs(), tolerance * wanted.abs().max(1.0));
+    let distance = (wanted - found).abs();
+    let bound = tolerance * wanted.abs().max(1.0);
     let rounding = 4.0 * f64::EPSILON * (wanted.abs() + found.abs() + bound) + f64::MIN_POSITIVE;
     if (distance - bound).abs() > rounding {
         return distance < bound;
@@ -22,64 +25,17 @@ pub fn is_within(expected: &[u8], printed: &[u8], tolerance: f64) -> bool {
 }
 
 fn exactly(expected: &str, printed: &str, tolerance: f64) -> Option<bool> {
-    let (wanted, found) = (Decimal::parse(expected)?, Decimal::parse(printed)?);
+    let wanted = decimal(expected)?;
+    let distance = (&wanted - decimal(printed)?).abs();
     // The shortest decimal that gives this float is the one that the user wrote.
-    let tolerance = Decimal::parse(&format!("{tolerance:e}"))?;
-    let digits = tolerance.digits.iter();
-    let factor = digits.fold(0, |value, &digit| value * 10 + i128::from(digit));
-    let relative = Decimal {
-        factor,
-        digits: wanted.digits.clone(),
-        exponent: wanted.exponent + tolerance.exponent,
-    };
-    Some([&tolerance, &relative].into_iter().any(|bound| {
-        let covers = |sign| is_not_negative([(1, bound), (sign, &wanted), (-sign, &found)]);
-        covers(1) && covers(-1)
-    }))
+    let tolerance = decimal(&format!("{tolerance:e}"))?;
+    Some(distance <= tolerance || distance <= tolerance * wanted.abs())
 }
 
-/// `factor` × `digits` × 10^`exponent`.
-struct Decimal {
-    factor: i128,
-    digits: Vec<u8>,
-    exponent: i32,
-}
-
-impl Decimal {
-    /// Reads a `text` that is known to parse as a float.
-    fn parse(text: &str) -> Option<Self> {
-        let (number, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-        let exponent: i32 = exponent.parse().ok()?;
-        let unsigned = number.trim_start_matches(['+', '-']);
-        let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
-        let digits = whole.chars().chain(fraction.chars());
-        (exponent.unsigned_abs() <= LARGEST_EXPONENT).then_some(Self {
-            factor: if number.starts_with('-') { -1 } else { 1 },
-            digits: digits
-                .map(|digit| Some(digit.to_digit(10)? as u8))
-                .collect::<Option<_>>()?,
-            exponent: exponent.checked_sub(fraction.len() as i32)?,
-        })
-    }
-}
-
-/// Adds up the terms, each times its sign, in columns. The last carry has the sign of the sum.
-fn is_not_negative(terms: [(i128, &Decimal); 3]) -> bool {
-    let lowest = terms
-        .iter()
-        .map(|(_, term)| term.exponent)
-        .min()
-        .unwrap_or(0);
-    let mut columns = Vec::new();
-    for (sign, term) in terms {
-        let start = (term.exponent - lowest) as usize;
-        columns.resize(columns.len().max(start + term.digits.len()), 0);
-        for (column, &digit) in columns[start..].iter_mut().zip(term.digits.iter().rev()) {
-            *column += sign * term.factor * i128::from(digit);
-        }
-    }
-    let carry = |carry: i128, column: i128| (carry + column).div_euclid(10);
-    columns.into_iter().fold(0, carry) >= 0
+fn decimal(text: &str) -> Option<BigDecimal> {
+    let (_, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let is_modest = exponent.parse::<i32>().ok()?.unsigned_abs() <= LARGEST_EXPONENT;
+    text.parse().ok().filter(|_| is_modest)
 }
 
 #[cfg(test)]

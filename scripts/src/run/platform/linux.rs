@@ -6,16 +6,21 @@
 
 use std::os::unix::process::CommandExt;
 use std::process::Command;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
-use std::{fs, mem, ptr};
+use std::{fs, mem};
 
-use libc::{c_int, c_long, pid_t};
+use libc::{c_int, c_long};
+use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions, WaitOptions};
 
-use super::Usage;
+use super::{Placement, Usage};
 
 /// What an empty Rust program maps beside its shared libraries: code, a first heap and a stack.
 const EMPTY_PROGRAM_BYTES: u64 = 740 << 10;
+/// Why a traced process has paused.
+const EXITING: c_int = libc::SIGTRAP | libc::PTRACE_EVENT_EXIT << 8;
+const EXECUTING: c_int = libc::SIGTRAP | libc::PTRACE_EVENT_EXEC << 8;
 
 /// Has the process ask to be traced. Where tracing is refused, it runs all the same.
 pub fn prepare_to_measure(command: &mut Command) {
@@ -30,40 +35,37 @@ pub fn prepare_to_measure(command: &mut Command) {
     };
 }
 
-/// Lets a traced process go on from the pause that `event` reports, after a `last_look` at
-/// one that is about to end.
-pub fn resume(
-    pid: pid_t,
-    event: &libc::siginfo_t,
-    is_first: bool,
-    last_look: impl FnOnce() -> Usage,
-) {
-    const EXITING: c_int = libc::SIGTRAP | libc::PTRACE_EVENT_EXIT << 8;
-    const EXECUTING: c_int = libc::SIGTRAP | libc::PTRACE_EVENT_EXEC << 8;
+fn reason_for_pause(event: &libc::siginfo_t) -> c_int {
+    // SAFETY: `waitid` filled `event` in, so it has the fields of a SIGCHLD.
+    unsafe { event.si_status() }
+}
+
+/// Whether the pause that `event` reports is the last chance to read the process.
+pub fn is_about_to_end(event: &libc::siginfo_t) -> bool {
+    reason_for_pause(event) == EXITING
+}
+
+/// Lets a traced process go on from the pause that `event` reports.
+pub fn resume(pid: Pid, event: &libc::siginfo_t, is_first: bool) {
     let request = |request, data: c_int| {
         // SAFETY: both requests that are made take a number, and touch none of our memory.
-        unsafe { libc::ptrace(request, pid, 0 as c_long, c_long::from(data)) };
+        unsafe { libc::ptrace(request, pid.as_raw_pid(), 0 as c_long, c_long::from(data)) };
     };
-    // SAFETY: `waitid` filled `event` in, so it has the fields of a SIGCHLD.
-    let signal_to_pass_on = match unsafe { event.si_status() } {
+    let signal_to_pass_on = match reason_for_pause(event) {
         // The pause before its first instruction. A later trap is its own doing.
         libc::SIGTRAP if is_first => {
             let options = libc::PTRACE_O_TRACEEXIT | libc::PTRACE_O_TRACEEXEC;
             request(libc::PTRACE_SETOPTIONS, options);
             0
         }
-        EXITING => {
-            last_look();
-            0
-        }
-        EXECUTING => 0,
+        EXITING | EXECUTING => 0,
         signal => signal,
     };
     request(libc::PTRACE_CONT, signal_to_pass_on);
 }
 
 /// What a live process has used.
-pub fn sample(pid: pid_t) -> Option<Usage> {
+pub fn sample(pid: Pid) -> Option<Usage> {
     let status = proc_file(pid, "status")?;
     let bytes = |key: &str| bytes_in(&status, key);
     let empty = library_bytes(pid)? + EMPTY_PROGRAM_BYTES;
@@ -76,7 +78,7 @@ pub fn sample(pid: pid_t) -> Option<Usage> {
 }
 
 /// The address space of its shared libraries, whose size differs from machine to machine.
-fn library_bytes(pid: pid_t) -> Option<u64> {
+fn library_bytes(pid: Pid) -> Option<u64> {
     let size = |mapping: &str| -> Option<u64> {
         let (start, end) = mapping.split(' ').next()?.split_once('-')?;
         Some(u64::from_str_radix(end, 16).ok()? - u64::from_str_radix(start, 16).ok()?)
@@ -89,12 +91,12 @@ fn library_bytes(pid: pid_t) -> Option<u64> {
     maps.lines().filter(is_library).map(size).sum()
 }
 
-fn cpu_time(pid: pid_t) -> Option<Duration> {
+fn cpu_time(pid: Pid) -> Option<Duration> {
     let mut clock: libc::clockid_t = 0;
     // SAFETY: `timespec` is plain data, and each call writes only to the variable it is given.
     unsafe {
         let mut time: libc::timespec = mem::zeroed();
-        (libc::clock_getcpuclockid(pid, &mut clock) == 0
+        (libc::clock_getcpuclockid(pid.as_raw_pid(), &mut clock) == 0
             && libc::clock_gettime(clock, &mut time) == 0)
             .then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
     }
@@ -115,16 +117,19 @@ pub fn resident_peak(total: &libc::rusage, last_sample: Option<Usage>) -> u64 {
 }
 
 /// What all the processes in the group that `leader` leads hold now.
-pub fn group_resident_bytes(leader: pid_t) -> u64 {
-    // SAFETY: the call takes a number, and touches none of our memory.
-    let members = every_process().filter(|&pid| unsafe { libc::getpgid(pid) } == leader);
-    let status = members.filter_map(|pid| proc_file(pid, "status"));
-    status
-        .filter_map(|status| bytes_in(&status, "VmRSS:"))
-        .sum()
+pub fn group_resident_bytes(leader: Pid) -> u64 {
+    let members = every_process().filter(|&pid| group_of(pid) == leader.as_raw_pid());
+    let resident = |pid: Pid| bytes_in(&proc_file(pid, "status")?, "VmRSS:");
+    members.filter_map(resident).sum()
 }
 
-fn proc_file(pid: pid_t, name: &str) -> Option<String> {
+/// It is 0 for the kernel's threads and for a group outside our container, which rustix rules out.
+fn group_of(pid: Pid) -> libc::pid_t {
+    // SAFETY: the call takes a number, and touches none of our memory.
+    unsafe { libc::getpgid(pid.as_raw_pid()) }
+}
+
+fn proc_file(pid: Pid, name: &str) -> Option<String> {
     let text = fs::read(format!("/proc/{pid}/{name}")).ok()?;
     Some(String::from_utf8_lossy(&text).into_owned())
 }
@@ -135,7 +140,7 @@ fn bytes_in(status: &str, key: &str) -> Option<u64> {
 }
 
 /// Whether any thread is running, queued for a CPU, or held up by the disk or by our tracing.
-pub fn is_runnable(pid: pid_t) -> bool {
+pub fn is_runnable(pid: Pid) -> bool {
     let threads = fs::read_dir(format!("/proc/{pid}/task"));
     threads.into_iter().flatten().flatten().any(|thread| {
         let stat = fs::read_to_string(thread.path().join("stat")).unwrap_or_default();
@@ -145,106 +150,68 @@ pub fn is_runnable(pid: pid_t) -> bool {
 }
 
 /// Whether the main thread is asleep in `read(0, …)`.
-pub fn is_reading_input(pid: pid_t) -> bool {
+pub fn is_reading_input(pid: Pid) -> bool {
     fs::read_to_string(format!("/proc/{pid}/syscall"))
         .is_ok_and(|call| call.starts_with(&format!("{} 0x0 ", libc::SYS_read)))
 }
 
 /// The children that we had before we started any, as after `exec baek`. They are not ours to kill.
-static INHERITED_CHILDREN: OnceLock<Vec<pid_t>> = OnceLock::new();
+static INHERITED_CHILDREN: OnceLock<Vec<Pid>> = OnceLock::new();
+/// Whether a program has run in our own process group, so that orphans in that group are its.
+static HAS_SHARED_GROUP: AtomicBool = AtomicBool::new(false);
 
 /// Has the process die with us, and makes us the parent of whatever it leaves behind.
-pub fn kill_when_we_exit(command: &mut Command) {
+pub fn kill_when_we_exit(command: &mut Command, placement: Placement) {
     INHERITED_CHILDREN.get_or_init(|| {
-        // SAFETY: the call takes a number, and touches none of our memory.
-        unsafe { libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as c_long) };
+        let _ = process::set_child_subreaper(Some(process::getpid()));
         our_children()
     });
+    HAS_SHARED_GROUP.fetch_or(placement == Placement::Foreground, Ordering::Relaxed);
     // SAFETY: between fork and exec the closure only makes a system call, which passes no memory.
     unsafe {
         command.pre_exec(|| {
-            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as c_long);
+            let _ = process::set_parent_process_death_signal(Some(Signal::KILL));
             Ok(())
         })
     };
 }
 
-/// A program in our own process group. While there is one, new children in that group are its.
-#[derive(Debug)]
-pub struct ForegroundChild(());
-
-impl ForegroundChild {
-    /// Must be called before the program starts.
-    pub fn expect() -> Self {
-        *Self::earlier_children() = Some(our_children());
-        Self(())
-    }
-
-    fn earlier_children() -> MutexGuard<'static, Option<Vec<pid_t>>> {
-        static CHILDREN: Mutex<Option<Vec<pid_t>>> = Mutex::new(None);
-        CHILDREN.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn may_have_left(pid: pid_t) -> bool {
-        let earlier = Self::earlier_children();
-        earlier
-            .as_ref()
-            .is_some_and(|earlier| !earlier.contains(&pid))
-    }
-}
-
-impl Drop for ForegroundChild {
-    fn drop(&mut self) {
-        *Self::earlier_children() = None;
-    }
-}
-
 /// Kills the adopted processes, even those that left their group. Children that we started are
 /// spared: they are in our own process group, or else `is_wanted`.
 pub fn kill_strays(is_wanted: impl Fn(u32) -> bool) {
-    let Some(inherited) = INHERITED_CHILDREN.get() else {
-        return;
+    let is_stray = |pid: &Pid| {
+        let is_in_our_group = group_of(*pid) == group_of(process::getpid());
+        INHERITED_CHILDREN
+            .get()
+            .is_some_and(|all| !all.contains(pid))
+            && !is_wanted(pid.as_raw_pid() as u32)
+            && (!is_in_our_group || HAS_SHARED_GROUP.load(Ordering::Relaxed))
+    };
+    let kill = |pid: &Pid| {
+        process::kill_process(*pid, Signal::KILL).is_ok()
+            && process::waitpid(Some(*pid), WaitOptions::empty()).is_ok()
     };
     // Killing one stray hands us its own children.
-    loop {
-        let mut killed_any = false;
-        for pid in our_children()
-            .into_iter()
-            .filter(|pid| !inherited.contains(pid))
-        {
-            // SAFETY: no memory is passed, and a child's id is not reused until we reap it.
-            killed_any |= unsafe {
-                !is_wanted(pid as u32)
-                    && (libc::getpgid(pid) != libc::getpgrp()
-                        || ForegroundChild::may_have_left(pid))
-                    && libc::kill(pid, libc::SIGKILL) == 0
-                    && libc::waitpid(pid, ptr::null_mut(), 0) == pid
-            };
-        }
-        if !killed_any {
-            return;
-        }
-    }
+    while our_children()
+        .into_iter()
+        .filter(is_stray)
+        .filter(kill)
+        .count()
+        > 0
+    {}
 }
 
-fn our_children() -> Vec<pid_t> {
+fn our_children() -> Vec<Pid> {
+    let only_look = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+    let has_child = |which: WaitId| process::waitid(which, only_look).is_ok();
     // The search takes a call for each process on the machine.
-    if !has_child(libc::P_ALL, 0) {
+    if !has_child(WaitId::All) {
         return Vec::new();
     }
-    every_process()
-        .filter(|&pid| has_child(libc::P_PID, pid))
-        .collect()
+    Vec::from_iter(every_process().filter(|&pid| has_child(WaitId::Pid(pid))))
 }
 
-fn every_process() -> impl Iterator<Item = pid_t> {
+fn every_process() -> impl Iterator<Item = Pid> {
     let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
-    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
-}
-
-/// Whether we have a child that `waitid` would select by these two.
-fn has_child(selector: libc::idtype_t, pid: pid_t) -> bool {
-    let only_look = libc::WEXITED | libc::WNOHANG | libc::WNOWAIT;
-    // SAFETY: `siginfo_t` is plain data, and the call only fills it in.
-    unsafe { libc::waitid(selector, pid as libc::id_t, &mut mem::zeroed(), only_look) == 0 }
+    entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?))
 }

@@ -4,9 +4,10 @@ use std::mem;
 use std::process::Command;
 use std::time::Duration;
 
-use libc::{c_int, pid_t};
+use libc::c_int;
+use rustix::process::{self, Pid, Signal};
 
-use super::Usage;
+use super::{Placement, Usage};
 
 /// Nanoseconds per tick of the kernel's clock, as a fraction. It is not 1 on Apple silicon.
 #[repr(C)]
@@ -22,18 +23,18 @@ unsafe extern "C" {
 /// Nothing to prepare: a process's figures start afresh when it executes a program.
 pub fn prepare_to_measure(_command: &mut Command) {}
 
-/// Wakes a process that stopped itself.
-pub fn resume(
-    pid: pid_t,
-    _event: &libc::siginfo_t,
-    _is_first: bool,
-    _last_look: impl FnOnce() -> Usage,
-) {
-    // SAFETY: no pointers are passed, and the id is not reused before the process is reaped.
-    unsafe { libc::kill(pid, libc::SIGCONT) };
+/// A process is not traced, so it does not pause on its way out.
+pub fn is_about_to_end(_event: &libc::siginfo_t) -> bool {
+    false
 }
 
-fn task_info(pid: pid_t) -> Option<libc::proc_taskinfo> {
+/// Wakes a process that stopped itself.
+pub fn resume(pid: Pid, _event: &libc::siginfo_t, _is_first: bool) {
+    let _ = process::kill_process(pid, Signal::CONT);
+}
+
+fn task_info(pid: Pid) -> Option<libc::proc_taskinfo> {
+    let pid = pid.as_raw_pid();
     let size = size_of::<libc::proc_taskinfo>() as c_int;
     // SAFETY: `proc_taskinfo` is plain data, and the call writes at most `size` bytes to it.
     unsafe {
@@ -44,7 +45,7 @@ fn task_info(pid: pid_t) -> Option<libc::proc_taskinfo> {
 }
 
 /// What a live process has used.
-pub fn sample(pid: pid_t) -> Option<Usage> {
+pub fn sample(pid: Pid) -> Option<Usage> {
     let info = task_info(pid)?;
     let mut timebase = Timebase {
         numerator: 1,
@@ -66,32 +67,22 @@ pub fn resident_peak(total: &libc::rusage, _last_sample: Option<Usage>) -> u64 {
 }
 
 /// Only the leader's own memory is counted.
-pub fn group_resident_bytes(leader: pid_t) -> u64 {
+pub fn group_resident_bytes(leader: Pid) -> u64 {
     task_info(leader).map_or(0, |info| info.pti_resident_size)
 }
 
 /// Whether any thread is running or queued for a CPU.
-pub fn is_runnable(pid: pid_t) -> bool {
+pub fn is_runnable(pid: Pid) -> bool {
     task_info(pid).is_some_and(|info| info.pti_numrunning > 0)
 }
 
 /// macOS does not tell what a process is waiting for.
-pub fn is_reading_input(_pid: pid_t) -> bool {
+pub fn is_reading_input(_pid: Pid) -> bool {
     false
 }
 
 /// macOS hands every orphan to `launchd`.
-pub fn kill_when_we_exit(_command: &mut Command) {}
-
-/// A program in our own process group, whose orphans cannot be found.
-#[derive(Debug)]
-pub struct ForegroundChild;
-
-impl ForegroundChild {
-    pub fn expect() -> Self {
-        Self
-    }
-}
+pub fn kill_when_we_exit(_command: &mut Command, _placement: Placement) {}
 
 /// With no orphans to adopt, killing the process group is all that can be done.
 pub fn kill_strays(_is_wanted: impl Fn(u32) -> bool) {}

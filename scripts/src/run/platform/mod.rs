@@ -11,20 +11,20 @@ mod linux;
 #[cfg(target_os = "macos")]
 mod macos;
 #[cfg(unix)]
-pub(crate) mod terminal;
+pub mod terminal;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
 mod windows;
 
 #[cfg(unix)]
-pub use unix::{Process, kill_strays, on_interrupt};
-#[cfg(unix)]
-pub(crate) use unix::{ceilings, output_refusal, survive_oversized_writes};
+use unix as system;
 #[cfg(windows)]
-pub use windows::{Process, kill_strays, on_interrupt};
-#[cfg(windows)]
-pub(crate) use windows::{ceilings, output_refusal, survive_oversized_writes};
+use windows as system;
+
+pub use system::{
+    Process, ceilings, kill_strays, on_interrupt, output_refusal, survive_oversized_writes,
+};
 
 /// What the system itself holds a process to. The limits that decide verdicts are tighter, and
 /// are watched by [`crate::run`]; these keep the machine usable if the watcher is suspended.
@@ -40,7 +40,7 @@ pub struct Caps {
 
 /// The limits that we were started under, as by a shell's `ulimit`, and cannot lift.
 #[derive(Debug, Default)]
-pub(crate) struct Ceilings {
+pub struct Ceilings {
     pub cpu: Option<Duration>,
     pub stack_bytes: Option<u64>,
     pub reserved_bytes: Option<u64>,
@@ -49,11 +49,11 @@ pub(crate) struct Ceilings {
 
 /// Whether a process shares our terminal.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Ground {
+pub enum Placement {
     /// It may read the keyboard.
-    Fore,
+    Foreground,
     /// It is kept apart, with whatever it starts.
-    Back,
+    Background,
 }
 
 /// What a process has used so far.
@@ -92,7 +92,7 @@ pub enum Exit {
 }
 
 /// Whether the user reads Korean: by the locale's variables, or else by the language of Windows.
-pub(crate) fn is_locale_korean() -> bool {
+pub fn is_locale_korean() -> bool {
     let variables = ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter();
     match variables.flat_map(env::var).find(|it| !it.is_empty()) {
         Some(locale) => locale.split(['_', '-', '.']).next() == Some("ko"),

@@ -1,38 +1,43 @@
 //! Processes on Linux and macOS: resource limits, process groups and signals.
 
-use std::fs::File;
-use std::io::{self, IsTerminal, Write};
-use std::os::fd::{AsFd, AsRawFd};
-use std::os::unix::fs::FileTypeExt;
+use std::io::{self, IsTerminal};
 use std::os::unix::process::CommandExt;
 use std::process::Command;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use std::{mem, ptr, thread};
 
-use libc::{c_int, pid_t};
+use libc::c_int;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::{FileType, fstat, fstatvfs};
+use rustix::io::Errno;
+use rustix::process::{self, Pid, Resource, Signal};
 use signal_hook::iterator::Signals;
 
 #[cfg(target_os = "linux")]
 use super::linux as system;
 #[cfg(target_os = "macos")]
 use super::macos as system;
-use super::{Caps, Ceilings, Exit, Ground, Usage};
+use super::{Caps, Ceilings, Exit, Placement, Usage};
+use crate::run::parallel::lock;
 
 pub use system::kill_strays;
 
 /// A running process. Its id stays its own until [`Process::reap`].
 #[derive(Debug)]
 pub struct Process {
-    pid: pid_t,
+    pid: Pid,
     last_sample: Mutex<Option<Usage>>,
-    _foreground: Option<system::ForegroundChild>,
 }
 
 impl Process {
     /// Starts `command`. The same thread must go on to call [`Process::wait`].
-    pub fn spawn(command: &mut Command, caps: Option<Caps>, ground: Ground) -> io::Result<Self> {
-        if ground == Ground::Back {
+    pub fn spawn(
+        command: &mut Command,
+        caps: Option<Caps>,
+        placement: Placement,
+    ) -> io::Result<Self> {
+        if placement == Placement::Background {
             command.process_group(0);
         }
         if let Some(caps) = caps {
@@ -46,17 +51,16 @@ impl Process {
             };
             system::prepare_to_measure(command);
         }
-        system::kill_when_we_exit(command);
+        system::kill_when_we_exit(command, placement);
         Ok(Self {
-            _foreground: (ground == Ground::Fore).then(system::ForegroundChild::expect),
-            pid: command.spawn()?.id() as pid_t,
+            pid: Pid::from_child(&command.spawn()?),
             last_sample: Mutex::new(None),
         })
     }
 
     /// The system's number for it.
     pub fn id(&self) -> u32 {
-        self.pid as u32
+        self.pid.as_raw_pid() as u32
     }
 
     /// Blocks until it has ended.
@@ -71,23 +75,22 @@ impl Process {
             if [libc::CLD_EXITED, libc::CLD_KILLED, libc::CLD_DUMPED].contains(&event.si_code) {
                 return Ok(());
             }
-            let is_first = mem::take(&mut is_first_pause);
-            system::resume(self.pid, &event, is_first, || self.sample());
+            if system::is_about_to_end(&event) {
+                self.sample();
+            }
+            system::resume(self.pid, &event, mem::take(&mut is_first_pause));
         }
     }
 
     /// What it has used so far.
     pub fn sample(&self) -> Usage {
-        let mut last = self
-            .last_sample
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let mut last = lock(&self.last_sample);
         *last = system::sample(self.pid).or(*last);
         last.unwrap_or_default()
     }
 
     /// The memory that it holds, together with its process group where the system tells.
-    pub(crate) fn group_resident_bytes(&self) -> u64 {
+    pub fn group_resident_bytes(&self) -> u64 {
         system::group_resident_bytes(self.pid)
     }
 
@@ -103,11 +106,8 @@ impl Process {
 
     /// Kills it, and the process group that it leads.
     pub fn kill(&self) {
-        // SAFETY: no pointers are passed, and the id is not reused before the process is reaped.
-        unsafe {
-            libc::kill(-self.pid, libc::SIGKILL);
-            libc::kill(self.pid, libc::SIGKILL);
-        }
+        let _ = process::kill_process_group(self.pid, Signal::KILL);
+        let _ = process::kill_process(self.pid, Signal::KILL);
     }
 
     /// After [`Process::wait`]: how it ended, and what it used. Nothing may be called after this.
@@ -116,16 +116,13 @@ impl Process {
         // SAFETY: `rusage` is plain data, for which zeroes are valid.
         let mut total: libc::rusage = unsafe { mem::zeroed() };
         // SAFETY: `status` and `total` are writable for the whole call.
-        retry(|| unsafe { libc::wait4(self.pid, &mut status, 0, &mut total) })?;
+        retry(|| unsafe { libc::wait4(self.pid.as_raw_pid(), &mut status, 0, &mut total) })?;
         let exit = if libc::WIFEXITED(status) {
             Exit::Code(libc::WEXITSTATUS(status))
         } else {
             Exit::Crash(describe(libc::WTERMSIG(status)))
         };
-        let sample = *self
-            .last_sample
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let sample = *lock(&self.last_sample);
         let resident_bytes = system::resident_peak(&total, sample);
         // Where tracing is refused, the last sample may have come before the peak.
         let saw_peak = |sample: &Usage| resident_bytes <= sample.resident_bytes * 2;
@@ -164,50 +161,36 @@ pub fn survive_oversized_writes() {
 
 /// Why our standard output takes no more, if that can be told without adding to it.
 pub fn output_refusal() -> Option<io::Error> {
-    let mut output = File::from(io::stdout().as_fd().try_clone_to_owned().ok()?);
-    let (kind, fd) = (output.metadata().ok()?.file_type(), output.as_raw_fd());
-    if kind.is_file() {
-        // SAFETY: `statvfs` is plain data, and the call only fills it in.
-        let is_full = unsafe {
-            let mut disk: libc::statvfs = mem::zeroed();
-            libc::fstatvfs(fd, &mut disk) == 0 && disk.f_blocks > 0 && disk.f_bavail == 0
-        };
-        is_full.then(|| io::Error::from_raw_os_error(libc::ENOSPC))
-    } else if kind.is_fifo() {
-        let mut pipe = libc::pollfd {
-            fd,
-            events: libc::POLLOUT,
-            revents: 0,
-        };
-        // SAFETY: `pipe` is the one entry that the call is told of.
-        unsafe { libc::poll(&mut pipe, 1, 0) };
-        let is_closed = pipe.revents & (libc::POLLERR | libc::POLLHUP) != 0;
-        is_closed.then(|| io::Error::from_raw_os_error(libc::EPIPE))
-    } else if kind.is_char_device() && !output.is_terminal() {
-        output.write(&[]).err()
-    } else {
-        None
-    }
+    let output = io::stdout();
+    let refusal: Option<Errno> = match FileType::from_raw_mode(fstat(&output).ok()?.st_mode) {
+        FileType::RegularFile => {
+            let disk = fstatvfs(&output).ok()?;
+            (disk.f_blocks > 0 && disk.f_bavail == 0).then_some(Errno::NOSPC)
+        }
+        FileType::Fifo => {
+            let mut pipe = [PollFd::new(&output, PollFlags::OUT)];
+            poll(&mut pipe, Some(&Timespec::default())).ok()?;
+            let is_closed = pipe[0]
+                .revents()
+                .intersects(PollFlags::ERR | PollFlags::HUP);
+            is_closed.then_some(Errno::PIPE)
+        }
+        FileType::CharacterDevice if !output.is_terminal() => rustix::io::write(&output, &[]).err(),
+        _ => None,
+    };
+    refusal.map(io::Error::from)
 }
 
 /// Our hard limits.
 pub fn ceilings() -> Ceilings {
-    let hard = |resource| -> Option<u64> {
-        let mut limit = libc::rlimit {
-            rlim_cur: 0,
-            rlim_max: libc::RLIM_INFINITY,
-        };
-        // SAFETY: `limit` is writable for the whole call.
-        unsafe { libc::getrlimit(resource, &mut limit) };
-        (limit.rlim_max != libc::RLIM_INFINITY).then_some(limit.rlim_max as _)
-    };
-    let on_linux = |resource| hard(resource).filter(|_| cfg!(target_os = "linux"));
-    let memory = [libc::RLIMIT_AS, libc::RLIMIT_DATA].map(on_linux);
+    let hard = |resource: Resource| process::getrlimit(resource).maximum;
+    let on_linux = |resource: Resource| hard(resource).filter(|_| cfg!(target_os = "linux"));
+    let memory = [Resource::As, Resource::Data].map(on_linux);
     Ceilings {
-        cpu: hard(libc::RLIMIT_CPU).map(Duration::from_secs),
-        stack_bytes: on_linux(libc::RLIMIT_STACK),
+        cpu: hard(Resource::Cpu).map(Duration::from_secs),
+        stack_bytes: on_linux(Resource::Stack),
         reserved_bytes: memory.into_iter().flatten().min(),
-        file_bytes: hard(libc::RLIMIT_FSIZE),
+        file_bytes: hard(Resource::Fsize),
     }
 }
 
@@ -222,29 +205,19 @@ fn is_ignored(signal: c_int) -> bool {
 
 /// Holds the calling process to `caps`, as nearly as its hard limits allow.
 fn apply(caps: Caps) {
-    let set = |resource, value: u64| {
-        let mut limit = libc::rlimit {
-            rlim_cur: 0,
-            rlim_max: 0,
-        };
-        // SAFETY: `limit` is valid for both calls.
-        unsafe {
-            libc::getrlimit(resource, &mut limit);
-            limit.rlim_cur = limit.rlim_max.min(value as libc::rlim_t);
-            libc::setrlimit(resource, &limit);
-        }
+    let set = |resource: Resource, wanted: Option<u64>| {
+        let mut limit = process::getrlimit(resource);
+        limit.current = wanted.into_iter().chain(limit.maximum).min();
+        let _ = process::setrlimit(resource, limit);
     };
-    set(libc::RLIMIT_CORE, 0);
-    set(libc::RLIMIT_FSIZE, u64::MAX);
-    set(
-        libc::RLIMIT_CPU,
-        caps.cpu.map_or(u64::MAX, |cpu| cpu.as_secs() + 1),
-    );
+    set(Resource::Core, Some(0));
+    set(Resource::Fsize, None);
+    set(Resource::Cpu, caps.cpu.map(|cpu| cpu.as_secs() + 1));
     // macOS takes the stack's size from the executable, and counts its own libraries as data.
     if cfg!(target_os = "linux") {
-        set(libc::RLIMIT_STACK, caps.stack_bytes);
-        set(libc::RLIMIT_DATA, caps.reserved_bytes);
-        set(libc::RLIMIT_AS, u64::MAX);
+        set(Resource::Stack, Some(caps.stack_bytes));
+        set(Resource::Data, Some(caps.reserved_bytes));
+        set(Resource::As, None);
     }
 }
 

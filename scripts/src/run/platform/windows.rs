@@ -3,7 +3,7 @@
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
 use std::process::{Child, Command};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 use std::{io, ptr};
 
@@ -17,7 +17,8 @@ use windows_sys::Win32::System::Threading::{
 };
 use windows_sys::core::BOOL;
 
-use super::{Caps, Ceilings, Exit, Ground, Usage};
+use super::{Caps, Ceilings, Exit, Placement, Usage};
+use crate::run::parallel::lock;
 
 /// Windows counts time in ticks of this many nanoseconds.
 const TICK_NANOS: u64 = 100;
@@ -39,12 +40,16 @@ pub struct Process {
 
 impl Process {
     /// Starts `command`.
-    pub fn spawn(command: &mut Command, caps: Option<Caps>, ground: Ground) -> io::Result<Self> {
+    pub fn spawn(
+        command: &mut Command,
+        caps: Option<Caps>,
+        placement: Placement,
+    ) -> io::Result<Self> {
         let job = new_job(caps)?;
         // Suspended, so that it starts no child before it is in the job.
-        command.creation_flags(match ground {
-            Ground::Fore => CREATE_SUSPENDED,
-            Ground::Back => CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP,
+        command.creation_flags(match placement {
+            Placement::Foreground => CREATE_SUSPENDED,
+            Placement::Background => CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP,
         });
         let mut child = command.spawn()?;
         // SAFETY: both handles are open.
@@ -90,7 +95,7 @@ impl Process {
             K32GetProcessMemoryInfo(self.child.as_raw_handle(), &mut memory, size);
         }
         let ticks = (times.TotalUserTime + times.TotalKernelTime) as u64;
-        let mut peak = self.peak.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut peak = lock(&self.peak);
         *peak = peak.max(Usage {
             cpu: Duration::from_nanos(ticks * TICK_NANOS),
             system: Duration::from_nanos(times.TotalKernelTime as u64 * TICK_NANOS),
@@ -102,7 +107,7 @@ impl Process {
     }
 
     /// Only its own memory is counted.
-    pub(crate) fn group_resident_bytes(&self) -> u64 {
+    pub fn group_resident_bytes(&self) -> u64 {
         self.sample().resident_bytes
     }
 

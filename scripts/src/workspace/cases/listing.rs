@@ -19,7 +19,7 @@ const TOOLS_FOLDERS: [&str; 4] = ["__pycache__", "__MACOSX", "target", "venv"];
 
 /// What lies in and below a folder.
 #[derive(Debug, Default)]
-pub(crate) struct Listing {
+pub struct Listing {
     pub files: Vec<PathBuf>,
     /// The folders that could not be searched.
     pub strays: Vec<Stray>,

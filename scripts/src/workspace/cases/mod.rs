@@ -4,19 +4,17 @@ mod listing;
 mod pairing;
 mod recipe;
 mod save;
-pub(crate) mod spelling;
-mod taken;
+pub mod spelling;
 
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use unicode_normalization::UnicodeNormalization;
 
-pub(crate) use listing::Listing;
-pub(crate) use pairing::{Pairing, pair, sorted_naturally};
-pub(crate) use recipe::{Call, Recipe};
-pub(crate) use save::{Name, NewCase};
-pub(crate) use taken::as_spelled;
+pub use listing::Listing;
+pub use pairing::{Pairing, pair, sorted_naturally};
+pub use recipe::{Call, Recipe};
+pub use save::{Name, NewCase, as_spelled};
 
 use super::Problem;
 use super::stray::{Stray, Why};

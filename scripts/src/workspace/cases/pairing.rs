@@ -17,7 +17,9 @@ pub struct Pairing {
 
 /// Sorts out `files`, which lie in or below `folder`.
 pub fn pair(folder: &Path, files: &[PathBuf]) -> Pairing {
-    let (mut halves, mut unknown, mut strays) = (Vec::new(), Vec::new(), Vec::new());
+    let mut halves = Vec::new();
+    let mut unknown = Vec::new();
+    let mut strays = Vec::new();
     for path in files {
         match spelling::read(path.strip_prefix(folder).unwrap_or(path)) {
             Reading::Half(_) if !path.is_file() => strays.push(Why::NotAFile.of(path)),
@@ -33,7 +35,9 @@ pub fn pair(folder: &Path, files: &[PathBuf]) -> Pairing {
     for (half, path) in halves {
         strays.extend(table.add(half, path).err().map(|why| why.of(path)));
     }
-    let (mut cases, mut names, mut unanswered) = (Vec::new(), HashSet::new(), HashSet::new());
+    let mut cases = Vec::new();
+    let mut names = HashSet::new();
+    let mut unanswered = HashSet::new();
     for (spelling, mut case) in table.cases {
         if case.expected.is_none() {
             // `input.txt` is as often a place to try things out, and `1` a slip in a redirection.
@@ -102,18 +106,13 @@ impl Table {
 
 /// Orders runs of digits by their value, whatever their length, and puts them before words.
 fn natural_key(name: &str) -> Vec<(usize, Vec<u8>)> {
-    name.as_bytes()
-        .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit())
-        .map(|run| match run[0].is_ascii_digit() {
-            true => {
-                let digits: Vec<u8> = run
-                    .iter()
-                    .copied()
-                    .skip_while(|&digit| digit == b'0')
-                    .collect();
-                (digits.len(), digits)
-            }
+    let key = |run: &[u8]| {
+        let zeros = run.iter().take_while(|&&byte| byte == b'0').count();
+        match run[0].is_ascii_digit() {
+            true => (run.len() - zeros, run[zeros..].to_vec()),
             false => (usize::MAX, run.to_ascii_lowercase()),
-        })
-        .collect()
+        }
+    };
+    let is_one_run = |a: &u8, b: &u8| a.is_ascii_digit() == b.is_ascii_digit();
+    name.as_bytes().chunk_by(is_one_run).map(key).collect()
 }

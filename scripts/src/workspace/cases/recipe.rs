@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use super::Case;
 use super::listing::visible_entries;
@@ -29,9 +29,10 @@ pub struct Recipe {
 impl fmt::Display for Recipe {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(out, "{}", self.call)?;
-        self.pin
-            .iter()
-            .try_for_each(|pin| writeln!(out, "{PIN}{pin}"))
+        match &self.pin {
+            Some(pin) => writeln!(out, "{PIN}{pin}"),
+            None => Ok(()),
+        }
     }
 }
 
@@ -78,7 +79,9 @@ impl Call {
         let program = text.trim().trim_start_matches(['.', '/', '\\']);
         let mut words = Vec::from_iter(program.split_whitespace());
         let is_named = |word: &&str| PROGRAMS.iter().any(|it| folded(word).starts_with(it));
-        words.first().copied().filter(is_named)?;
+        if !words.first().is_some_and(is_named) {
+            return None;
+        }
         // A name may hold spaces, so the numbers are taken from the end.
         let mut arguments: Vec<u64> = Vec::new();
         while let Some(number) = words.last().and_then(|word| word.parse().ok()) {
@@ -132,19 +135,18 @@ impl Problem {
         let mut recipes = Vec::new();
         for case in sorted_naturally(cases.collect()) {
             let text: String = files::read_text(&case.input).unwrap_or_default();
-            if let Some(call) = Call::parse(&text) {
-                let call = call.with_context(|| {
-                    format!(
-                        "{} is not one call of the generator; write `generator SEED SIZE`, with a SIZE from 1 to 100",
-                        case.input.display()
-                    )
-                })?;
-                let pin = text.lines().find_map(|line| line.trim().strip_prefix(PIN));
-                let is_digest =
-                    |pin: &&str| pin.len() == 32 && u128::from_str_radix(pin, 16).is_ok();
-                let pin: Option<String> = pin.filter(is_digest).map(str::to_owned);
-                recipes.push((case, Recipe { call, pin }));
-            }
+            let call = match Call::parse(&text) {
+                None => continue,
+                Some(None) => bail!(
+                    "{} is not one call of the generator; write `generator SEED SIZE`, with a SIZE from 1 to 100",
+                    case.input.display()
+                ),
+                Some(Some(call)) => call,
+            };
+            let pin = text.lines().find_map(|line| line.trim().strip_prefix(PIN));
+            let is_digest = |pin: &&str| pin.len() == 32 && u128::from_str_radix(pin, 16).is_ok();
+            let pin: Option<String> = pin.filter(is_digest).map(str::to_owned);
+            recipes.push((case, Recipe { call, pin }));
         }
         Ok(recipes)
     }

@@ -1,12 +1,14 @@
 //! Saves a new case. It overwrites nothing, and makes no twin of a file in another spelling.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 
-use super::taken::TakenNames;
-use super::{Call, Case};
+use super::listing::{Listing, visible_entries};
+use super::spelling::{self, Reading, Side, folded};
+use super::{Call, Case, recipe};
 use crate::files;
 
 /// What to call a new case.
@@ -27,10 +29,9 @@ pub struct NewCase {
 
 impl Name<'_> {
     fn candidates(self) -> impl Iterator<Item = String> {
-        let count: u32 = if let Self::Given(_) = self {
-            1
-        } else {
-            u32::MAX
+        let count: u32 = match self {
+            Self::Given(_) => 1,
+            Self::Numbered(_) => u32::MAX,
         };
         (1..=count).map(move |number| match self {
             Self::Given(name) => name.to_owned(),
@@ -40,7 +41,7 @@ impl Name<'_> {
 
     /// Fails if `folder` has a case of this name.
     pub fn ensure_free(self, folder: &Path) -> Result<()> {
-        let taken: TakenNames = TakenNames::of(folder)?;
+        let taken = TakenNames::of(folder)?;
         let free: Option<String> = self.candidates().find(|name| !taken.has(name));
         free.map(drop).ok_or_else(|| self.refusal(folder))
     }
@@ -58,11 +59,10 @@ impl NewCase {
     /// The same input with no answer is given this one. So a command that was killed between the
     /// two files is finished by the next. Each file is claimed in one step, so commands may run at once.
     pub fn save(&self, folder: &Path, name: Name) -> Result<Case> {
-        let taken: TakenNames = TakenNames::of(folder)?;
-        let extension: &str = if self.is_recipe {
-            Call::EXTENSION
-        } else {
-            "in"
+        let taken = TakenNames::of(folder)?;
+        let extension: &str = match self.is_recipe {
+            true => Call::EXTENSION,
+            false => "in",
         };
         for name in name.candidates() {
             let input: PathBuf = folder.join(format!("{name}.{extension}"));
@@ -96,4 +96,40 @@ impl NewCase {
 fn holds(path: &Path, bytes: &[u8]) -> bool {
     let has_its_size = |file: fs::Metadata| file.is_file() && file.len() == bytes.len() as u64;
     path.metadata().is_ok_and(has_its_size) && fs::read(path).is_ok_and(|stored| stored == bytes)
+}
+
+/// The names that a new case must keep clear of, in a folder.
+struct TakenNames(BTreeSet<(String, Side)>);
+
+impl TakenNames {
+    fn of(folder: &Path) -> Result<Self> {
+        let files = Listing::of(folder, &|_| false)?.files;
+        let name = |path: &PathBuf| match spelling::read(path.strip_prefix(folder).ok()?) {
+            Reading::Half(half) => Some((folded(&half.name), half.side)),
+            _ => Some((folded(&recipe::case_name(path)?), Side::Input)),
+        };
+        Ok(Self(files.iter().filter_map(name).collect()))
+    }
+
+    /// Whether a file has `name`, in any spelling and on any system.
+    fn has(&self, name: &str) -> bool {
+        self.0.contains(&(folded(name), Side::Input)) || self.has_answer(name)
+    }
+
+    /// Whether an expected output has it.
+    fn has_answer(&self, name: &str) -> bool {
+        self.0.contains(&(folded(name), Side::Output))
+    }
+}
+
+/// `path`, or else a file beside it that Windows or macOS would take for it. Writing there makes
+/// no twin.
+pub fn as_spelled(path: &Path) -> PathBuf {
+    if path.symlink_metadata().is_ok() {
+        return path.to_owned();
+    }
+    let name = |path: &Path| folded(&spelling::text_of(path.file_name().unwrap_or_default()));
+    let beside = visible_entries(files::folder_of(path)).unwrap_or_default();
+    let twin = beside.into_iter().find(|other| name(other) == name(path));
+    twin.unwrap_or(path.to_owned())
 }

@@ -69,20 +69,13 @@ pub fn read(path: &Path) -> Reading {
     let extension = folded(extension);
 
     let folder_side = folders.iter().rev().find_map(|folder| side_of(folder));
+    let neutral = |folder: &String| side_of(folder).map_or(format!("{folder}/"), |_| "*/".into());
     let half = |side: Side, spelling: Spelling, name: &str, key: &str| {
-        let neutral = |folder: &String| match side_of(folder) {
-            Some(_) => "*/".to_owned(),
-            None => format!("{folder}/"),
-        };
         Reading::Half(Half {
             side,
             spelling,
-            name: folders
-                .iter()
-                .map(|folder| format!("{folder}/"))
-                .collect::<String>()
-                + name,
-            key: folders.iter().map(neutral).collect::<String>() + key,
+            name: String::from_iter(folders.iter().map(|folder| format!("{folder}/"))) + name,
+            key: String::from_iter(folders.iter().map(neutral)) + key,
         })
     };
 
@@ -99,7 +92,7 @@ pub fn read(path: &Path) -> Reading {
     let words = words(bare);
     let is_note = |&(_, word): &(usize, &str)| NOTE_WORDS.contains(&folded(word).as_str());
     // A generator's call is a case by itself.
-    if is_surely_other(&file) || extension == "gen" || words.iter().any(is_note) {
+    if is_surely_other(&file, &extension) || extension == "gen" || words.iter().any(is_note) {
         return Reading::Other;
     }
     let is_plain_text = extension.is_empty() || extension.starts_with(|c: char| c.is_ascii_digit());
@@ -169,7 +162,8 @@ pub fn words(name: &str) -> Vec<(usize, &str)> {
 fn side_word(name: &str, words: &[(usize, &str)]) -> Option<(Side, String)> {
     let mut places = words.iter().enumerate().rev();
     places.find_map(|(index, &(start, word))| {
-        let (before, after) = (&name[..start], &name[start + word.len()..]);
+        let before = &name[..start];
+        let after = &name[start + word.len()..];
         let stands_out = index == 0 || index + 1 == words.len() || before.ends_with('.');
         let side = side_of(word).filter(|_| stands_out)?;
         // `expected_output1` goes with `input1`.
@@ -195,11 +189,7 @@ fn is_numbered_case(stem: &str, words: &[(usize, &str)]) -> bool {
 }
 
 /// Whether `file` is surely no test data. Digits after its extension, as in `.old1`, are ignored.
-fn is_surely_other(file: &str) -> bool {
-    let extension = without_txt(file)
-        .rsplit_once('.')
-        .map(|(_, extension)| folded(extension));
-    let extension = extension.unwrap_or_default();
+fn is_surely_other(file: &str, extension: &str) -> bool {
     let extension = extension.trim_end_matches(|c: char| c.is_ascii_digit());
     file.starts_with('#')
         || file.ends_with('~')
