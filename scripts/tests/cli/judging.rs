@@ -4,10 +4,8 @@ use std::fs;
 use std::thread;
 use std::time::{Duration, Instant};
 
+pub use crate::sandbox::ACTOR;
 use crate::sandbox::{Outcome, Sandbox};
-
-/// Obeys its input: `say TEXT`, `loop`, `touch MB` and so on.
-pub const ACTOR: &str = include_str!("programs/actor.rs");
 
 /// A workspace whose problem 1 has `solution`, with `settings` as its limits.
 pub fn with_solution(settings: &str, solution: &str) -> Sandbox {

@@ -8,7 +8,8 @@ use std::{env, fs};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use crate::judging::ACTOR;
+/// Obeys its input: `say TEXT`, `loop`, `touch MB` and so on.
+pub const ACTOR: &str = include_str!("programs/actor.rs");
 
 /// The root of this repository.
 pub fn repository() -> &'static Path {
