@@ -94,10 +94,10 @@ macro_rules! input {
         $crate::input!(@reader $($($fields)*)?);
     };
     ($($fields:tt)*) => {
-        let mut stdin = $crate::__input::borrow_stdin();
-        let reader = &mut *stdin;
+        let mut stdin = $crate::__take_stdin();
+        let reader: &mut $crate::Reader = &mut stdin;
         $crate::input!(@reader $($fields)*);
-        $crate::__input::return_stdin(stdin);
+        $crate::__return_stdin(stdin);
     };
 }
 
@@ -150,12 +150,12 @@ macro_rules! read_value_once {
     ($($all:tt)*) => { $crate::read_value!($($all)*) };
 }
 
-/// Moves past blanks on standard input, and tells whether that was all.
+/// Whether only blanks are left on standard input. They stay unread.
 #[snippet("_input")]
 pub fn is_stdin_empty() -> bool {
-    let mut stdin = __input::borrow_stdin();
+    let mut stdin = crate::__take_stdin();
     let is_empty = stdin.is_exhausted();
-    __input::return_stdin(stdin);
+    crate::__return_stdin(stdin);
     is_empty
 }
 
@@ -164,27 +164,7 @@ pub fn is_stdin_empty() -> bool {
 #[doc(hidden)]
 pub mod __input {
     use super::{Marker, Reader};
-    use std::{cell::Cell, mem::ManuallyDrop, str::FromStr};
-
-    type Stdin = Box<Reader<'static>>;
-
-    // Saves making a reader for each call; any other would read the same. It outlives
-    // its thread, since a destructor would slow each use, and each compile by a fifth.
-    thread_local! {
-        static SPARE: ManuallyDrop<Cell<Option<Stdin>>> = const { ManuallyDrop::new(Cell::new(None)) };
-    }
-
-    /// Takes the spare reader out, so that a call inside this one makes its own.
-    #[inline]
-    pub fn borrow_stdin() -> Stdin {
-        let spare = SPARE.with(|spare| spare.take());
-        spare.unwrap_or_else(|| Reader::stdin().into())
-    }
-
-    #[inline]
-    pub fn return_stdin(reader: Stdin) {
-        SPARE.with(|spare| spare.set(Some(reader)))
-    }
+    use std::str::FromStr;
 
     /// `range` may be of any integer type.
     pub fn repeat<I: Iterator, T>(range: I, read: impl FnMut(I::Item) -> T) -> Vec<T> {

@@ -30,8 +30,10 @@
 
 #[doc(hidden)]
 pub mod __bad_token;
+pub mod buffered;
 mod input;
 pub mod marker;
+mod output;
 mod reader;
 mod writer;
 

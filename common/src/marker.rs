@@ -1,6 +1,6 @@
 //! Names for ways to read a token, as types in [`input!`](crate::input).
 
-use crate::{Readable, Reader};
+use crate::{reader::reject, Readable, Reader};
 use cargo_snippet::snippet;
 
 /// A type that stands in [`input!`](crate::input) for a way to read some other type.
@@ -64,7 +64,7 @@ impl Marker for Isize1 {
     #[inline]
     fn read_one(input: &mut Reader) -> isize {
         match input.read::<isize>() {
-            isize::MIN => input.reject_last("Isize1"),
+            isize::MIN => reject("Isize1", isize::MIN.to_string().as_bytes()),
             value => value - 1,
         }
     }

@@ -42,7 +42,7 @@ impl Reader<'_> {
     #[track_caller]
     pub fn index(&mut self) -> usize {
         match self.read::<usize>() {
-            0 => self.reject_last("a one-based index"),
+            0 => reject("a one-based index", b"0"),
             position => position - 1,
         }
     }
@@ -55,15 +55,5 @@ impl Reader<'_> {
             indices.push(self.index());
         }
         indices
-    }
-
-    /// Panics because the token that was just read is not `wanted`.
-    #[cold]
-    #[track_caller]
-    pub(crate) fn reject_last(&self, wanted: &str) -> ! {
-        let end = self.chunk.position();
-        let before = self.chunk.data[..end].iter().rev();
-        let len = before.take_while(|&&byte| byte > b' ').count();
-        self.chunk.reject(end - len..end, wanted)
     }
 }

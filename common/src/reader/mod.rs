@@ -1,71 +1,33 @@
-//! Streams the input, a chunk at a time.
+//! Reads tokens and lines.
 //!
-//! The two builds share everything but the modules `plain` and `fast`, which define the same names:
-//! the steps of filling a chunk, `Lookahead`, `next_token`, `Reader::vec`, and `Readable` for the
-//! types of one token.
+//! `scanner` cuts them from the source, and `parse` turns a token into a value. The modules `plain`
+//! and `fast` each define the `Reader` that joins the two.
 
-mod chunk;
 mod collections;
 #[cfg(feature = "fast")]
 mod fast;
+mod parse;
 #[cfg(not(feature = "fast"))]
 mod plain;
 mod readable;
+mod scanner;
 mod source;
 mod text;
 
 use cargo_snippet::snippet;
-use chunk::*;
 #[cfg(feature = "fast")]
-use fast::*;
+pub use fast::*;
+use parse::*;
 #[cfg(not(feature = "fast"))]
-use plain::*;
+pub use plain::*;
 pub use readable::Readable;
+pub(crate) use scanner::*;
 use source::*;
-
-/// Reads tokens, which are separated by blanks: spaces and control characters.
-///
-/// It reads up to 64 KiB of input at a time, keeps more only for a longer token, and
-/// waits for no more than the blank that ends a token.
-///
-/// # Panics
-///
-/// On a malformed or out-of-range token, or if the input ends early. The panic
-/// names the token and the wanted type, and points at the caller.
 #[snippet("_reader")]
-pub struct Reader<'a> {
-    /// Gives the chunk after the one that it is given.
-    source: Box<dyn FnMut(&SharedChunk) -> SharedChunk + 'a>,
-    chunk: SharedChunk,
-    /// What this reader has worked out about the rest of the chunk.
-    lookahead: Lookahead,
-    /// Holds the last word, if it had to be repaired because it was not UTF-8.
-    repaired: String,
-}
+use std::{io::BufRead, str::FromStr};
 
 #[snippet("_reader")]
 impl Reader<'_> {
-    /// Reads standard input. All such readers, and [`input!`](crate::input), share one
-    /// position in it. Threads may take turns, but two that read at the same moment may
-    /// get the same token.
-    pub fn stdin() -> Self {
-        Self {
-            source: Box::new(next_of_stdin),
-            chunk: Default::default(),
-            lookahead: Default::default(),
-            repaired: String::new(),
-        }
-    }
-
-    /// Reads any source, such as a file or bytes in memory.
-    pub fn with_source<'a>(source: impl std::io::Read + 'a) -> Reader<'a> {
-        let mut source = buffered(source);
-        Reader {
-            source: Box::new(move |chunk| chunk.next(&mut source)),
-            ..Reader::stdin()
-        }
-    }
-
     /// Reads a number, a `char`, a `String`, or a tuple or an array of them.
     ///
     /// ```
@@ -85,89 +47,27 @@ impl Reader<'_> {
     #[inline]
     #[track_caller]
     pub fn try_read<T: Readable>(&mut self) -> Option<T> {
-        if self.token_start() == self.chunk.data.len() {
+        if self.is_exhausted() {
             return None;
         }
         Some(self.read())
     }
 
     /// Reads a token as any type that implements `FromStr`.
-    #[inline(never)] // It is also the slow path of integers.
     #[track_caller]
-    pub fn parsed<T: std::str::FromStr>(&mut self) -> T {
-        self.parse_next()
+    pub fn parsed<T: FromStr>(&mut self) -> T {
+        self.next(std::any::type_name::<T>(), parse_text)
     }
+}
 
-    #[inline(always)]
-    #[track_caller]
-    fn parse_next<T: std::str::FromStr>(&mut self) -> T {
-        let token = self.scan();
-        self.chunk.parse(token)
-    }
-
-    /// Reads an integer. One pass over the digits serves those within 63 bits.
-    #[inline]
-    #[track_caller]
-    fn integer<T: TryFrom<i64> + std::str::FromStr>(&mut self) -> T {
-        let start = self.token_start();
-        let data = &self.chunk.data[..];
-        // Any other byte, and the end of input, gives 10 or more.
-        let digit = |at| {
-            data.get(at)
-                .map_or(10, |&byte| (byte as u64).wrapping_sub(48))
-        };
-        // Signs are often random, so a minus is read as a leading zero, without a branch.
-        let is_negative = data.get(start) == Some(&b'-');
-        let mut value = if is_negative { 0 } else { digit(start) };
-        if value < 10 {
-            let mut end = start + 1;
-            while digit(end) < 10 {
-                value = value.wrapping_mul(10).wrapping_add(digit(end));
-                end += 1;
-            }
-            let len = end - start - is_negative as usize;
-            if let (1..=19, 0..=b' ', value @ 0..) = (len, data[end], value as i64) {
-                if let Ok(value) = T::try_from(if is_negative { -value } else { value }) {
-                    self.chunk.seek(end);
-                    return value;
-                }
-            }
-        }
-        self.parsed()
-    }
-
-    /// Moves past the next token, a byte at a time. At the end of input, the token is empty.
-    #[inline]
-    fn scan(&mut self) -> Span {
-        let start = self.token_start();
-        let mut end = start;
-        while let Some(b'!'..) = self.chunk.data.get(end) {
-            end += 1;
-        }
-        self.chunk.seek(end);
-        start..end
-    }
-
-    /// Waits for a token, and returns where it starts, or else where the input ends.
-    #[inline]
-    fn token_start(&mut self) -> usize {
-        loop {
-            let mut start = self.chunk.position();
-            while let Some(0..=b' ') = self.chunk.data.get(start) {
-                start += 1;
-            }
-            if start < self.chunk.data.len() || self.chunk.is_last {
-                return start;
-            }
-            self.next_chunk();
-        }
-    }
-
-    /// Leaves the rest of a chunk that is not the last.
-    #[cold]
-    fn next_chunk(&mut self) {
-        self.chunk.seek(self.chunk.data.len());
-        self.chunk = (self.source)(&self.chunk);
-        self.lookahead = Default::default();
+/// Panics because `token` is not `wanted`. At the end of input, the token is empty.
+#[snippet("_reader")]
+#[track_caller]
+pub(crate) fn reject(wanted: &str, token: &[u8]) -> ! {
+    #[cfg(feature = "__testkit")]
+    crate::__bad_token::note(wanted, token);
+    match &*String::from_utf8_lossy(token) {
+        "" => panic!("expected {wanted}, found the end of input"),
+        found => panic!("expected {wanted}, found {found:.80}"),
     }
 }

@@ -1,35 +1,69 @@
-//! The default build, which reads one token at a time.
+//! The default build, which reads standard input straight from the buffer of `std`.
 
 use super::*;
 
+/// Reads tokens, which are separated by blanks: spaces and control characters.
+///
+/// # Panics
+///
+/// On a malformed or out-of-range token, or if the input ends early. The panic
+/// names the token and the wanted type, and points at the caller.
 #[snippet(name = "reader", include = "_reader")]
-pub type Lookahead = ();
-
-/// Reads the chunk of standard input after `newest`, through the buffer of `std`.
-#[snippet("reader")]
-pub fn read_stdin(newest: &Chunk) -> SharedChunk {
-    newest.next(&mut std::io::stdin().lock())
-}
-
-#[snippet("reader")]
-pub fn last_blank(bytes: &[u8]) -> Option<usize> {
-    bytes.iter().rposition(|&byte| byte <= b' ')
-}
-
-#[snippet("reader")]
-pub fn is_utf8(bytes: &[u8]) -> bool {
-    std::str::from_utf8(bytes).is_ok()
-}
-
-/// Moves past the next token, which is empty at the end of input.
-#[snippet("reader")]
-#[inline]
-pub fn next_token(input: &mut Reader) -> Span {
-    input.scan()
+#[derive(Default)]
+pub struct Reader<'a> {
+    /// `None` stands for standard input.
+    source: Option<(Scanner, Box<dyn BufRead + 'a>)>,
+    /// The token that was lent out last.
+    lent: Vec<u8>,
 }
 
 #[snippet("reader")]
 impl Reader<'_> {
+    /// Reads standard input. It takes only what it is asked for, so it mixes with other readers,
+    /// [`input!`](crate::input), `std::io::stdin()` and threads.
+    #[inline]
+    pub fn stdin() -> Self {
+        Self::default()
+    }
+
+    /// Reads any source, such as a file or bytes in memory.
+    pub fn with_source<'a>(source: impl std::io::Read + 'a) -> Reader<'a> {
+        let source = std::io::BufReader::new(Steady(Some(source)));
+        Reader {
+            source: Some((Scanner::NEW, Box::new(source))),
+            lent: Vec::new(),
+        }
+    }
+
+    /// Reads a token with `parse`. Panics if that refuses the token, or if the input has ended.
+    #[track_caller]
+    pub(super) fn next<T>(&mut self, wanted: &str, parse: impl FnOnce(&[u8]) -> Option<T>) -> T {
+        match self.scan(|scanner, source| scanner.token(source, parse)) {
+            Ok(value) => value,
+            Err(token) => reject(wanted, &token),
+        }
+    }
+
+    /// Runs `read` while nothing else can use the source.
+    pub(super) fn scan<T>(&mut self, read: impl FnOnce(&mut Scanner, &mut dyn BufRead) -> T) -> T {
+        static mut STDIN: Scanner = Scanner::NEW;
+        let mut lock;
+        let (scanner, source): (_, &mut dyn BufRead) = match &mut self.source {
+            Some((scanner, source)) => (scanner, source),
+            None => {
+                lock = std::io::stdin().lock();
+                // SAFETY: only the holder of that lock comes here, and the lock is not reentrant.
+                (unsafe { &mut *std::ptr::addr_of_mut!(STDIN) }, &mut lock)
+            }
+        };
+        read(scanner, source)
+    }
+
+    /// Whether only blanks are left.
+    pub(crate) fn is_exhausted(&mut self) -> bool {
+        self.scan(Scanner::sees_only_blanks)
+    }
+
     /// Reads `len` values.
     #[track_caller]
     pub fn vec<T: Readable>(&mut self, len: usize) -> Vec<T> {
@@ -39,32 +73,69 @@ impl Reader<'_> {
         }
         values
     }
+
+    /// Reads a token as text, which lasts until this reader's next read.
+    ///
+    /// ```
+    /// let mut input = common::Reader::with_source("push 7".as_bytes());
+    /// let mut stack: Vec<i32> = Vec::new();
+    /// match input.word() {
+    ///     "push" => stack.push(input.read()),
+    ///     _ => stack.clear(),
+    /// }
+    /// assert_eq!(stack, [7]);
+    /// ```
+    #[track_caller]
+    pub fn word(&mut self) -> &str {
+        self.copy_token("a word");
+        as_text(&mut self.lent)
+    }
+
+    /// Reads a token as bytes, which last until this reader's next read.
+    #[track_caller]
+    pub fn token(&mut self) -> &[u8] {
+        self.copy_token("a token")
+    }
+
+    #[track_caller]
+    fn copy_token(&mut self, wanted: &str) -> &[u8] {
+        let mut copy = std::mem::take(&mut self.lent);
+        self.next(wanted, |token| {
+            token.clone_into(&mut copy);
+            Some(())
+        });
+        self.lent = copy;
+        &self.lent
+    }
 }
 
-/// Implements `Readable` for each of the types, with the same body.
+/// The reader for one call of `input!`.
+#[snippet("reader")]
+#[doc(hidden)]
+pub fn __take_stdin() -> Reader<'static> {
+    Reader::stdin()
+}
+
+#[snippet("reader")]
+#[doc(hidden)]
+pub use std::mem::drop as __return_stdin;
+
+/// Implements `Readable` for types that `$parse` makes of a token.
 #[snippet("reader")]
 macro_rules! readable {
-    ($($Type:ty),+ => |$input:ident| $body:expr) => {$(
+    ($parse:ident: $($Type:ty)+) => {$(
         impl Readable for $Type {
             #[inline]
-            fn read($input: &mut Reader) -> Self {
-                $body
+            fn read(input: &mut Reader) -> Self {
+                input.next(stringify!($Type), $parse)
             }
         }
     )+};
 }
 
 #[snippet("reader")]
-readable!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize => |input| input.integer());
+readable!(parse_integer: u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 #[snippet("reader")]
-readable!(f32, f64 => |input| {
-    let token = input.scan();
-    input.chunk.float(token)
-});
+readable!(parse_float: f32 f64);
 #[snippet("reader")]
-readable!(char => |input| match input.chunk.letter() {
-    Some(letter) => letter,
-    None => input.parse_next(),
-});
-#[snippet("reader")]
-readable!(String => |input| input.parse_next());
+readable!(parse_text: char String);

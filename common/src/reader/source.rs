@@ -1,24 +1,24 @@
-//! Where chunks come from.
+//! Makes any source as well-behaved as the scanner takes standard input to be.
 
-use super::*;
+use cargo_snippet::snippet;
 
-/// The chunk of standard input after `used`, or a later one if another reader has gone ahead.
+/// A source that is never interrupted, never splits a byte order mark, and is left alone once it
+/// has ended.
 #[snippet("_reader")]
-pub fn next_of_stdin(used: &SharedChunk) -> SharedChunk {
-    use std::sync::Mutex;
-    static NEWEST: Mutex<Option<SharedChunk>> = Mutex::new(None);
+pub(crate) struct Steady<R>(pub Option<R>);
 
-    let mut newest = NEWEST.lock().expect("cannot read the input");
-    let next = match newest.take() {
-        Some(chunk) if !SharedChunk::ptr_eq(&chunk, used) => chunk,
-        _ => read_stdin(used),
-    };
-    *newest = Some(next.clone());
-    next
-}
-
-/// Asks `source` for 64 KiB at a time.
 #[snippet("_reader")]
-pub fn buffered<R: std::io::Read>(source: R) -> std::io::BufReader<R> {
-    std::io::BufReader::with_capacity(1 << 16, source)
+impl<R: std::io::Read> std::io::Read for Steady<R> {
+    fn read(&mut self, room: &mut [u8]) -> std::io::Result<usize> {
+        let mut len = 0;
+        while let (Some(source), [] | [0xef] | [0xef, 0xbb]) = (&mut self.0, &room[..len]) {
+            match source.read(&mut room[len..]) {
+                Ok(0) => self.0 = None,
+                Ok(count) => len += count,
+                Err(error) if error.kind() == std::io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(len)
+    }
 }

@@ -38,16 +38,17 @@ impl Writer<'_> {
 
     /// Writes characters as a line of text, such as `#..#`.
     pub fn chars(&mut self, row: impl IntoIterator<Item = impl std::borrow::Borrow<char>>) {
-        for letter in row {
-            self.put(letter.borrow());
-        }
-        self.raw(b"\n");
+        self.line(String::from_iter(
+            row.into_iter().map(|letter| *letter.borrow()),
+        ));
     }
 
     /// Writes bytes as a line of text.
     pub fn bytes(&mut self, row: impl AsRef<[u8]>) {
-        self.raw(row.as_ref());
-        self.raw(b"\n");
+        self.in_one_piece(|out| {
+            out.raw(row.as_ref());
+            out.raw(b"\n")
+        })
     }
 
     /// Writes numbers as a line, with nothing between them: `[0, 1, 9]` is `019`.
@@ -133,24 +134,28 @@ macro_rules! writable_tuples {
 #[snippet("_writer")]
 writable_tuples!(A B C D E F G H);
 
-/// Implements `Row` for the same tuples, and for references to them.
+/// The tuples that are `Writable`, and references to them.
 #[snippet("_writer")]
-macro_rules! tuples_as_rows {
+pub trait Tuple: Writable {}
+
+#[snippet("_writer")]
+impl<T: Tuple> Tuple for &T {}
+
+#[snippet("_writer")]
+impl<T: Tuple> Row<()> for T {
+    fn write_spaced(self, out: &mut Writer) {
+        out.put(self)
+    }
+}
+
+#[snippet("_writer")]
+macro_rules! tuples {
     ($Last:ident) => {};
     ($First:ident $($Rest:ident)+) => {
-        impl<$First: Writable, $($Rest: Writable),+> Row<()> for ($First, $($Rest),+) {
-            fn write_spaced(self, out: &mut Writer) {
-                self.print(out)
-            }
-        }
-        impl<$First: Writable, $($Rest: Writable),+> Row<()> for &($First, $($Rest),+) {
-            fn write_spaced(self, out: &mut Writer) {
-                self.print(out)
-            }
-        }
-        tuples_as_rows!($($Rest)+);
+        impl<$First: Writable, $($Rest: Writable),+> Tuple for ($First, $($Rest),+) {}
+        tuples!($($Rest)+);
     };
 }
 
 #[snippet("_writer")]
-tuples_as_rows!(A B C D E F G H);
+tuples!(A B C D E F G H);

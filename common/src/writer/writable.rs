@@ -28,8 +28,10 @@ pub trait Writable {
     #[doc(hidden)]
     #[inline]
     fn __print_before(&self, separator: u8, out: &mut Writer) {
-        self.print(out);
-        out.raw(&[separator])
+        out.in_one_piece(|out| {
+            self.print(out);
+            out.raw(&[separator])
+        })
     }
 }
 

@@ -40,7 +40,7 @@ fn a_bad_token_is_named_with_the_wanted_type() {
     assert_refused(
         "00",
         |r| read_value!(from r, Usize1),
-        "expected a one-based index, found 00",
+        "expected a one-based index, found 0",
     );
     let lowest = isize::MIN.to_string();
     assert_refused(
@@ -66,11 +66,7 @@ fn input_that_ends_early_is_never_a_value() {
         assert_refused(text, |r| r.word().len(), &ended("a word"));
         assert_refused(text, |r| r.digits(), &ended("digits"));
         assert_refused(text, |r| r.bytes(), &ended("a token"));
-        assert_refused(
-            text,
-            |r| r.read::<String>(),
-            &ended(std::any::type_name::<String>()),
-        );
+        assert_refused(text, |r| r.read::<String>(), &ended("String"));
     }
     for text in ["1", "1\n"] {
         assert_refused(text, |r| r.try_read::<(u8, i64)>(), &ended("i64"));

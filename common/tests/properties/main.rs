@@ -6,7 +6,6 @@ mod grammar;
 mod lines;
 mod mixing;
 mod numbers;
-mod released;
 mod sources;
 mod streaming;
 mod writing;

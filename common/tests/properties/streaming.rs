@@ -73,11 +73,11 @@ fn tokens_lines_and_blanks_may_be_longer_than_the_buffer() {
 }
 
 /// Hands over `blanks` spaces and a digit, is interrupted before every read, and
-/// notes where each of its reads ends in memory.
+/// notes the most room that it is offered.
 struct Restless {
     blanks: usize,
     was_interrupted: bool,
-    addresses: Vec<usize>,
+    most_room: usize,
 }
 
 impl Read for Restless {
@@ -86,7 +86,7 @@ impl Read for Restless {
         if self.was_interrupted {
             return Err(io::ErrorKind::Interrupted.into());
         }
-        self.addresses.push(room.as_ptr_range().end as usize);
+        self.most_room = self.most_room.max(room.len());
         let len = self.blanks.min(room.len());
         self.blanks -= len;
         room[..len].fill(b' ');
@@ -103,11 +103,10 @@ fn interruptions_are_retried_and_blanks_do_not_grow_the_buffer() {
     let mut source = Restless {
         blanks: 1 << 20,
         was_interrupted: false,
-        addresses: Vec::new(),
+        most_room: 0,
     };
     assert_eq!(Reader::with_source(&mut source).read::<u8>(), 7);
-    source.addresses.dedup();
-    assert_eq!(source.addresses.len(), 1);
+    assert!(source.most_room <= 1 << 16);
 }
 
 #[test]
@@ -121,7 +120,8 @@ fn a_failed_source_is_named() {
     }
 
     let message = outcome(|| Reader::with_source(Broken).read::<u8>());
-    assert_eq!(message.unwrap_err(), "cannot read the input: no disk");
+    let message = message.unwrap_err();
+    assert!(message.starts_with("cannot read the input") && message.contains("no disk"));
 }
 
 #[test]

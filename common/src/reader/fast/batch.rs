@@ -7,11 +7,11 @@ use super::*;
 
 /// A batch has fewer tokens than this.
 #[snippet("reader_fast")]
-pub const BATCH: usize = 256;
+pub(crate) const BATCH: usize = 256;
 
 /// These stand for a token that has to be read alone.
 #[snippet("reader_fast")]
-pub const NO_SIGNED: i64 = i64::MIN;
+pub(crate) const NO_SIGNED: i64 = i64::MIN;
 #[snippet("reader_fast")]
 const NO_UNSIGNED: u64 = u64::MAX;
 
@@ -20,7 +20,7 @@ const NO_UNSIGNED: u64 = u64::MAX;
 /// The chunk's position remains the truth. Any other way of reading may move it, and then the
 /// batch catches up.
 #[snippet("reader_fast")]
-pub struct Batch {
+pub(crate) struct Batch {
     /// Where each token ends. The batch is in step if `ends[next - 1]` is the chunk's position.
     ends: [usize; BATCH],
     /// Each token's value, for the signed types and for the unsigned ones.
@@ -159,7 +159,7 @@ impl Batch {
 
 /// One of the primitive integer types.
 #[snippet("reader_fast")]
-pub trait Integer: TryFrom<i64> + TryFrom<u64> + std::str::FromStr {}
+pub(crate) trait Integer: TryFrom<i64> + TryFrom<u64> + FromStr {}
 
 /// Appends `value(0)`, `value(1)` and so on, up to a `None` or `most` of them, and
 /// returns how many. `values` must have room for `most`.
@@ -188,10 +188,8 @@ mod tests {
     /// The values that one batch has for `tokens`, which stand between words.
     fn converted<T: Integer>(tokens: &[String]) -> Vec<Option<T>> {
         let text = " ".repeat(avx2::REACH) + &tokens.join(" word ") + "\n";
-        let (chunk, mut batch) = (
-            Chunk::default().next(&mut text.as_bytes()),
-            Batch::default(),
-        );
+        let chunk = Chunk::new(text.into_bytes(), 0);
+        let mut batch = Batch::default();
         batch.catch_up(&chunk);
         batch.convert(&chunk);
         let numbers = (1..batch.converted).step_by(2);

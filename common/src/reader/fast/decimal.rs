@@ -8,7 +8,7 @@ use super::*;
 /// so one division rounds it correctly.
 #[snippet("reader_fast")]
 #[inline]
-pub fn decimal(data: &[u8], token: Span) -> Option<f64> {
+pub(crate) fn decimal(data: &[u8], token: Span) -> Option<f64> {
     const POWERS_OF_TEN: [f64; 16] = [
         1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
     ];

@@ -4,22 +4,22 @@
 use super::*;
 
 /// Appends the `value` of up to `most` tokens, as long as each is one byte in `first..=last`, and
-/// follows one blank.
+/// follows one blank. Returns how many.
 #[snippet("reader_fast")]
 #[inline]
-pub fn singles<T>(
-    input: &mut Reader,
+pub(crate) fn singles<T>(
+    chunk: &Chunk,
     values: &mut Vec<T>,
     most: usize,
     [first, last]: [u8; 2],
     value: impl Fn(u8) -> T,
-) {
+) -> usize {
     /// This many are checked without a branch, which the compiler turns into vector code.
     const GROUP: usize = 32;
-    let position = input.chunk.position();
-    let text = match &input.chunk.data[position..] {
+    let position = chunk.position();
+    let text = match &chunk.data[position..] {
         [0..=b' ', text @ ..] => &text[..text.len().min(2 * most)],
-        _ => return,
+        _ => return 0,
     };
     // A cell is a token and the blank after it.
     let cell = |bytes: &[u8]| u16::from_le_bytes([bytes[0], bytes[1]]);
@@ -37,6 +37,6 @@ pub fn singles<T>(
     }
     let cells = text[..end].chunks_exact(2).map(cell);
     values.extend(cells.map(|cell| value(cell as u8)));
-    input.chunk.seek(position + end);
-    input.lookahead.skip(end / 2);
+    chunk.seek(position + end);
+    end / 2
 }

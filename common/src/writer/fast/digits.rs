@@ -25,20 +25,26 @@ pub(crate) fn quads() -> Box<Quads> {
 }
 
 #[snippet("writer_fast")]
-impl<W: std::io::Write> Buffer<W> {
+impl Writer<'_> {
     /// Writes an integer of up to 64 bits, and the separator after it if there is one.
     #[inline(always)]
-    pub fn integer(&mut self, value: i128, separator: Option<u8>) -> std::io::Result<()> {
+    pub(super) fn integer(&mut self, value: i128, separator: Option<u8>) {
+        /// More than any number and the bytes that are stored past it.
+        const ROOM: usize = 32;
+        // SAFETY: this is the queue's writer, and it has published no more than `len`.
+        let room = match unsafe { self.queue.room(self.len, ROOM) } {
+            Some(room) => room,
+            None => return self.integer_without_room(value, separator),
+        };
         let is_negative = value < 0;
         let magnitude = if is_negative {
             (value as u64).wrapping_neg()
         } else {
             value as u64
         };
-        let start = self.len;
         let number = Numeral {
             quads: &self.quads,
-            room: &mut self.bytes[start..start + SLACK],
+            room,
             len: is_negative as usize,
         };
         // Signs are often random, so there is no branch: digits overwrite an unwanted minus.
@@ -50,7 +56,15 @@ impl<W: std::io::Write> Buffer<W> {
         if let Some(separator) = separator {
             room[len] = separator;
         }
-        self.grow_to(start + len + separator.is_some() as usize)
+        self.advance(len + separator.is_some() as usize)
+    }
+
+    #[cold]
+    #[inline]
+    fn integer_without_room(&mut self, value: i128, separator: Option<u8>) {
+        let mut text = value.to_string().into_bytes();
+        text.extend(separator);
+        self.start_again(&text)
     }
 }
 

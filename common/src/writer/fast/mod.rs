@@ -1,92 +1,124 @@
-//! The build with the feature `fast`, which makes digits in place, in a buffer of its own.
+//! The build with the feature `fast`. Each writer makes digits in place, in a queue of its own.
 
 mod digits;
 mod float;
+mod queue;
 
 use super::*;
 use digits::*;
+pub(crate) use queue::*;
 
-/// The buffer has this much room past its capacity, so that a number always fits.
-#[snippet("writer_fast")]
-const SLACK: usize = 32;
-
-/// Stands in for `std::io::BufWriter`.
+/// Writes values through a buffer. It flushes when dropped.
+///
+/// # Panics
+///
+/// If the output is closed or cannot be written.
 #[snippet(name = "writer_fast", include = "_writer")]
-pub struct Buffer<W> {
-    sink: W,
-    bytes: Box<[u8; CAPACITY + SLACK]>,
+pub struct Writer<'a> {
+    /// `None` stands for standard output.
+    sink: Option<Box<dyn std::io::Write + 'a>>,
+    queue: std::sync::Arc<Queue>,
+    /// How much of the queue is written. Inside a piece, that is more than is published.
     len: usize,
-    /// The most that may wait.
-    capacity: usize,
+    is_in_piece: bool,
     quads: Box<Quads>,
 }
 
 #[snippet("writer_fast")]
-impl<W: std::io::Write> Buffer<W> {
-    /// `capacity` is at most `CAPACITY`.
+impl Writer<'_> {
+    /// Writes to standard output, in order with all other such writers and with
+    /// [`buffered`](crate::buffered).
     #[inline]
-    pub fn with_capacity(capacity: usize, sink: W) -> Self {
+    pub fn stdout() -> Self {
         Self {
-            sink,
-            bytes: Box::new([0; CAPACITY + SLACK]),
+            sink: None,
+            queue: Queue::new(),
             len: 0,
-            capacity,
+            is_in_piece: false,
             quads: quads(),
         }
     }
 
-    /// Takes in what has been stored in `bytes` up to `len`.
-    #[inline]
-    fn grow_to(&mut self, len: usize) -> std::io::Result<()> {
-        self.len = len;
-        if len > self.capacity {
-            return self.send();
-        }
-        Ok(())
+    /// Writes to any sink, such as a file or a `&mut Vec<u8>`.
+    pub fn with_sink<'a>(sink: impl std::io::Write + 'a) -> Writer<'a> {
+        let mut writer = Writer::stdout();
+        writer.sink = Some(Box::new(sink));
+        writer
     }
 
-    /// Sends all that waits.
+    /// Writes a value and a newline. A tuple, a vector, a slice or an array has
+    /// spaces between its items.
+    #[inline(always)]
+    pub fn line(&mut self, value: impl Writable) {
+        value.__print_before(b'\n', self)
+    }
+
+    /// Writes bytes as they are.
+    #[inline]
+    pub fn raw(&mut self, bytes: &[u8]) {
+        // SAFETY: this is the queue's writer, and it has published no more than `len`.
+        match unsafe { self.queue.room(self.len, bytes.len()) } {
+            Some(room) => {
+                copy_text(room, bytes);
+                self.advance(bytes.len())
+            }
+            None => self.start_again(bytes),
+        }
+    }
+
+    /// Sends everything written so far.
+    #[inline]
+    pub fn flush(&mut self) {
+        self.queue.publish(self.len);
+        self.start_again(b"");
+        check_output(match &mut self.sink {
+            Some(sink) => sink.flush(),
+            None => Output::lock().flush(),
+        })
+    }
+
+    /// Lets no other thread's output come between the parts of `write`.
+    #[inline]
+    pub(super) fn in_one_piece(&mut self, write: impl FnOnce(&mut Self)) {
+        let was_in_piece = std::mem::replace(&mut self.is_in_piece, true);
+        write(self);
+        self.is_in_piece = was_in_piece;
+        self.advance(0)
+    }
+
+    /// Takes in `count` bytes that have been stored in the queue.
+    #[inline(always)]
+    fn advance(&mut self, count: usize) {
+        self.len += count;
+        if !self.is_in_piece {
+            self.queue.publish(self.len)
+        }
+    }
+
+    /// Empties the queue, which is full or closed, and then writes `bytes`.
     #[cold]
     #[inline]
-    fn send(&mut self) -> std::io::Result<()> {
-        let len = std::mem::take(&mut self.len);
-        self.sink.write_all(&self.bytes[..len])
-    }
-
-    /// Writes bytes that have no room beside those that wait.
-    #[cold]
-    #[inline]
-    fn send_and_write(&mut self, bytes: &[u8]) -> std::io::Result<()> {
-        self.send()?;
-        if bytes.len() > self.capacity {
-            return self.sink.write_all(bytes);
+    fn start_again(&mut self, bytes: &[u8]) {
+        let mut output = self.sink.is_none().then(Output::lock);
+        let is_buffered = output
+            .as_mut()
+            .map_or(true, |output| output.parts().0.capacity() > 0);
+        let mut send = |bytes: &[u8]| match (&mut output, &mut self.sink) {
+            (Some(output), _) => output.push(bytes),
+            (_, sink) => check_output(sink.as_mut().unwrap().write_all(bytes)),
+        };
+        send(self.queue.take());
+        // SAFETY: this is the queue's writer. It holds `Output`, unless the queue is never shared.
+        let unfinished = unsafe { self.queue.reset(std::mem::take(&mut self.len)) };
+        if !is_buffered || unfinished.len() + bytes.len() > CAPACITY / 2 {
+            send(&unfinished);
+            return send(bytes);
         }
-        self.bytes[..bytes.len()].copy_from_slice(bytes);
-        self.grow_to(bytes.len())
-    }
-}
-
-#[snippet("writer_fast")]
-impl<W: std::io::Write> std::io::Write for Buffer<W> {
-    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        self.write_all(bytes).map(|()| bytes.len())
-    }
-
-    #[inline]
-    fn write_all(&mut self, bytes: &[u8]) -> std::io::Result<()> {
-        let end = self.len + bytes.len();
-        if end > self.capacity {
-            return self.send_and_write(bytes);
+        if let Some(output) = &mut output {
+            self.queue.share(output);
         }
-        copy_text(&mut self.bytes[self.len..end], bytes);
-        self.len = end;
-        Ok(())
-    }
-
-    #[inline]
-    fn flush(&mut self) -> std::io::Result<()> {
-        self.send()?;
-        self.sink.flush()
+        self.queue.open();
+        self.raw(&[&unfinished, bytes].concat())
     }
 }
 
@@ -107,20 +139,10 @@ fn copy_text(to: &mut [u8], from: &[u8]) {
     }
 }
 
-#[snippet("writer_fast")]
-impl Writer<'_> {
-    /// Writes a value and a newline. A tuple, a vector, a slice or an array has
-    /// spaces between its items.
-    #[inline(always)]
-    pub fn line(&mut self, value: impl Writable) {
-        value.__print_before(b'\n', self)
-    }
-}
-
 /// Writes values with spaces between them.
 #[snippet("writer_fast")]
 #[inline]
-pub fn spaced(values: impl IntoIterator<Item = impl Writable>, out: &mut Writer) {
+pub(crate) fn spaced(values: impl IntoIterator<Item = impl Writable>, out: &mut Writer) {
     let mut values = values.into_iter();
     // A value is written fastest together with the space after it.
     if let Some(mut waiting) = values.next() {
@@ -138,12 +160,12 @@ macro_rules! writable_integers {
         impl Writable for $Integer {
             #[inline]
             fn print(&self, out: &mut Writer) {
-                check_output(out.0.integer(*self as i128, None))
+                out.integer(*self as i128, None)
             }
 
             #[inline(always)]
             fn __print_before(&self, separator: u8, out: &mut Writer) {
-                check_output(out.0.integer(*self as i128, Some(separator)))
+                out.integer(*self as i128, Some(separator))
             }
         }
     )+};
