@@ -28,7 +28,7 @@ use crate::workspace::{Package, Profile, Workspace};
 use machines::Machine;
 use messages::{Message, lines_of};
 
-pub use compiler::{Compiled, Compiler};
+pub use compiler::Compiler;
 pub(crate) use cpp::CppOptions;
 pub use diagnostics::Diagnostic;
 pub(crate) use machines::Submission;

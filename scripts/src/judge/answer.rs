@@ -110,7 +110,7 @@ impl Judge<'_> {
             && let Flaw::Failed(failed) = refusal.flaw
         {
             let trouble = Trouble::of(reference.helper, Fault::Ended(failed), Stake::Work);
-            return Err(trouble.showing(input.shown()?).into());
+            return trouble.shown_by(input.shown()?);
         }
         Ok(None)
     }
@@ -143,9 +143,9 @@ impl Judge<'_> {
                         || self.programs.uses_testkit(checker.helper)?) =>
             {
                 let mut ruled: Judgement = self.check(checker, input, output, answer)?;
-                ruled
-                    .notes
-                    .extend(ruled.blames_solution().then_some(Note::EmptyAnswer));
+                if ruled.blames_solution() {
+                    ruled.notes.push(Note::EmptyAnswer);
+                }
                 ruled
             }
             (Answer::Missing(why), ..) => Judgement::unchecked(why.clone()),

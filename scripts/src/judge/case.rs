@@ -123,7 +123,7 @@ impl<'a> Judge<'a> {
             self.is_interactive() || !note.is_file(),
             "problem {} is interactive, and needs an interactor and a case; see {}",
             self.problem().id,
-            self.programs.builder.workspace.relative(&note).display()
+            self.programs.relative(&note).display()
         );
         Ok(())
     }
@@ -201,9 +201,7 @@ impl<'a> Judge<'a> {
             let mut ruled: Judgement =
                 match Error::split(self.rule(input, &attempt.output, &found))? {
                     Ok(ruled) => ruled,
-                    Err(trouble) => {
-                        return Err(trouble.showing(judgement.with_input(&input.file)?).into());
-                    }
+                    Err(trouble) => return trouble.shown_by(judgement.with_input(&input.file)?),
                 };
             let reference = found.reference().filter(|_| input.source.case().is_some());
             ruled.notes.extend(reference.cloned().map(Note::AnsweredBy));
@@ -237,12 +235,9 @@ impl<'a> Judge<'a> {
         &self,
         program: &Program,
         input: &Input,
-        limits: Limits,
+        mut limits: Limits,
     ) -> Tried<Judgement> {
-        let limits = Limits {
-            idle: limits.time + Duration::from_secs(1),
-            ..limits
-        };
+        limits.idle = limits.time + Duration::from_secs(1);
         let given: Option<Answer> = input.given.clone().map(Answer::Given);
         let attempt: Attempt =
             beside_others(|| self.attempt(program, input, given.as_ref(), limits))?;
@@ -251,13 +246,11 @@ impl<'a> Judge<'a> {
 
     /// Whether the failure in `judgement` is well past any limit, and so would happen every time.
     pub fn is_clear(&self, input: &Input, judgement: &Judgement) -> Tried<bool> {
-        let roomier = Limits {
-            memory_bytes: self.limits.memory_bytes + MEMORY_MARGIN_BYTES,
-            ..self.limits
-        };
+        let mut roomier: Limits = self.limits;
+        roomier.memory_bytes += MEMORY_MARGIN_BYTES;
         Ok(match judgement.run_error() {
-            Some(RunError::OverTime { was_stopped, .. }) => *was_stopped,
-            Some(RunError::OverMemory { .. } | RunError::StackOverflow) => {
+            Some(RunError::OverTime(_)) => false,
+            Some(RunError::OverMemory(..) | RunError::StackOverflow) => {
                 self.rerun(input, roomier)?.blames_solution()
             }
             _ => true,
@@ -370,7 +363,7 @@ impl<'a> Judge<'a> {
                 output,
                 _scratch: scratch,
             }),
-            Err(trouble) => Err(trouble.showing(with_dialogue(input.shown()?)).into()),
+            Err(trouble) => trouble.shown_by(with_dialogue(input.shown()?)),
         }
     }
 }

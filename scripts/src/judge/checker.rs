@@ -87,10 +87,8 @@ impl Checker<'_> {
             && run.code() == Some(NEEDS_ANSWER)
             && self.programs.uses_testkit(self.helper)?
         {
-            return Ok(Judgement::new(
-                Verdict::Ran,
-                Reason::ValidSoFar(why.clone()),
-            ));
+            let reason = Reason::ValidSoFar(why.clone());
+            return Ok(Judgement::new(Verdict::Ran, reason));
         }
         if style == CheckerStyle::Boj && run.stopped.is_none() && run.exit != Exit::Code(0) {
             return Ok(self.rejection(run.exit, &run.stderr));
@@ -100,11 +98,7 @@ impl Checker<'_> {
 
     /// The WA from a checker that ended in this way.
     pub fn rejection(self, exit: Exit, said: &str) -> Judgement {
-        let reason = Reason::RejectedByExit {
-            helper: self.helper.clone(),
-            said: said.trim().to_owned(),
-            exit,
-        };
+        let reason = Reason::RejectedByExit(self.helper.clone(), exit, said.trim().to_owned());
         Judgement::new(Verdict::WrongAnswer, reason)
     }
 
@@ -166,10 +160,8 @@ pub(super) fn ruling(helper: &Helper, run: &Run, limits: Limits) -> Result<Judge
     let is_partial: bool = said.lines().any(|it| it.starts_with("partially correct ("));
     let verdict: Verdict = match (run.code(), FailedRun::of(run, limits)) {
         (Some(code), _) if is_partial || code == PARTIAL_POINTS => {
-            return Ok(Judgement::new(
-                Verdict::WrongAnswer,
-                Reason::PartialPoints { said },
-            ));
+            let reason = Reason::PartialPoints(said);
+            return Ok(Judgement::new(Verdict::WrongAnswer, reason));
         }
         (_, None) => Verdict::Accepted,
         (Some(1), _) => Verdict::WrongAnswer,
@@ -178,8 +170,7 @@ pub(super) fn ruling(helper: &Helper, run: &Run, limits: Limits) -> Result<Judge
             return Err(Trouble::of(helper, Fault::Ended(failed), Stake::Evidence));
         }
     };
-    let helper: Helper = helper.clone();
-    Ok(Judgement::new(verdict, Reason::Ruled { helper, said }))
+    Ok(Judgement::new(verdict, Reason::Ruled(helper.clone(), said)))
 }
 
 /// Copies `file` as testcase.ac gives it to a checker: with no blanks at the ends of lines, and no

@@ -1,7 +1,6 @@
 //! Asks every reference about an input, and gives what they show to [`trust`].
 
 use std::path::Path;
-use std::time::Duration;
 
 use super::answer::why_unanswered;
 use super::reference::{Flaw, Reference, Refusal};
@@ -41,11 +40,9 @@ impl Judge<'_> {
                 _ => poll.answers[first].clone(),
             }),
             Some((first, Some(rival))) => {
-                let origins: [Origin; 2] = [first, rival].map(|it| poll.opinions[it].origin);
-                let effect: Effect = trust::on_fault(&origins, Stake::Work);
-                Err(self
-                    .disagreement(input, &poll, [first, rival], effect)?
-                    .into())
+                let pair: [usize; 2] = [first, rival];
+                let effect = trust::on_fault(&pair.map(|it| poll.opinions[it].origin), Stake::Work);
+                Err(self.disagreement(input, &poll, pair, effect)?.into())
             }
         }
     }
@@ -70,15 +67,15 @@ impl Judge<'_> {
                 self.warn(self.disagreement(input, &poll, [other, index], Effect::Skip)?);
                 Ok(judgements.swap_remove(index).accepted())
             }
-            Ruling::Split(one, other, effect) => Err(self
-                .disagreement(input, &poll, [one, other], effect)?
-                .into()),
+            Ruling::Split(pair, effect) => {
+                Err(self.disagreement(input, &poll, pair, effect)?.into())
+            }
             Ruling::Doubted(index) => {
-                let is_its = |it: &Refusal| poll.answers[index].reference() == Some(&it.reference);
-                let refusal: Option<Refusal> = input.refusals().into_iter().find(is_its);
+                let refusal = poll.answers[index]
+                    .reference()
+                    .and_then(|it| input.refusal_by(it));
                 let cause: Cause = refusal.map_or(Cause::Unsolved(None), Cause::Doubted);
-                let shown: Judgement = judgements.swap_remove(index);
-                Err(Trouble::new(cause, Effect::Show).showing(shown).into())
+                Trouble::new(cause, Effect::Show).shown_by(judgements.swap_remove(index))
             }
             Ruling::Unchecked => {
                 self.judge(input, Some(Answer::Missing(why_unanswered(input))), false)
@@ -113,21 +110,15 @@ impl Judge<'_> {
                 continue;
             };
             let answer = Answer::Solved(solved);
-            let doubt = match self.doubt_by_overflow(reference, input, failure) {
+            let objection = match self.doubt_by_overflow(reference, input, failure) {
                 None => self.doubt_by_checker(reference, input, &answer)?,
-                doubt => doubt,
+                objection => objection,
             };
-            if let Some((flaw, _)) = &doubt {
-                input.add_refusal(&reference.refusal(flaw.clone()));
-            }
+            let (flaw, doubt) = objection.unzip();
+            flaw.into_iter()
+                .for_each(|it| input.add_refusal(&reference.refusal(it)));
             let has_loose_blanks: bool = self.record(reference)?.has_loose_blanks;
-            self.add(
-                input,
-                &mut poll,
-                answer,
-                doubt.map(|it| it.1),
-                has_loose_blanks,
-            )?;
+            self.add(input, &mut poll, answer, doubt, has_loose_blanks)?;
         }
         Ok(poll)
     }
@@ -151,10 +142,9 @@ impl Judge<'_> {
                 break;
             }
         }
+        let author: Option<Origin> = answer.reference().map(|it| it.origin);
         poll.opinions.push(Opinion {
-            origin: answer
-                .reference()
-                .map_or(input.source.origin(), |it| it.origin),
+            origin: author.unwrap_or(input.source.origin()),
             solution: Likeness::Different,
             doubt,
             has_loose_blanks,
@@ -190,13 +180,16 @@ impl Judge<'_> {
         }
         for reference in self.references(&[]) {
             let reference: Reference = reference?;
-            if self.record(reference)?.has_loose_blanks
-                && self.try_on_case(reference, input)?.0 == Ending::Printed(Likeness::Same)
-            {
+            if self.record(reference)?.has_loose_blanks && self.has_given_answer(reference, input) {
                 return Ok(true);
             }
         }
         Ok(false)
+    }
+
+    fn has_given_answer(&self, reference: Reference, input: &Input) -> bool {
+        let tried = self.try_on_case(reference, input);
+        tried.is_ok_and(|(ending, _)| ending == Ending::Printed(Likeness::Same))
     }
 
     fn doubt_by_overflow(
@@ -217,12 +210,7 @@ impl Judge<'_> {
             &reference.helper.source,
             &place,
             |other| reference.overflow(other).and_then(place_of).as_ref() == Some(&place),
-            |other| {
-                matches!(
-                    self.try_on_case(reference, other),
-                    Ok((Ending::Printed(Likeness::Same), _))
-                )
-            },
+            |other| self.has_given_answer(reference, other),
         );
         let is_wrapped: bool = match failure {
             Some(failure) => is_wrapped(&failure.evidence),
@@ -248,7 +236,7 @@ impl Judge<'_> {
         if trust::on_fault(&suspects, Stake::Evidence) == Effect::Stop {
             let fault = Fault::RejectsReference(reference.helper.clone());
             let trouble = Trouble::new(Cause::Broken(checker.helper.clone(), fault), Effect::Stop);
-            return Err(trouble.showing(rejection).into());
+            return trouble.shown_by(rejection);
         }
         Ok(Some((Flaw::Rejected, Doubt::Open)))
     }
@@ -264,11 +252,11 @@ impl Judge<'_> {
         for reference in self.references(&[]) {
             let reference: Reference = reference?;
             let Some(solved) = self.ask(reference, input)? else {
-                let refusal = input
-                    .refusals()
-                    .into_iter()
-                    .rfind(|it| it.reference == *reference.helper);
-                endings.extend(refusal.map(|it| it.flaw.ending()));
+                endings.extend(
+                    input
+                        .refusal_by(reference.helper)
+                        .map(|it| it.flaw.ending()),
+                );
                 continue;
             };
             let doubt = self.doubt_by_overflow(reference, input, Some(judgement));
@@ -276,10 +264,7 @@ impl Judge<'_> {
             endings.push(Ending::Printed(effort));
             if trust::on_input(self.failure_in(judgement), &endings).is_none() {
                 return Ok(());
-            } else if quickest
-                .as_ref()
-                .is_none_or(|(time, _)| effort.time < *time)
-            {
+            } else if quickest.as_ref().is_none_or(|it| effort.time < it.0) {
                 let cause: Cause = match doubt {
                     Some((flaw, _)) => Cause::Unsolved(Some(reference.refusal(flaw))),
                     None => Cause::NearLimit(solved.reference, solved.cpu, solved.memory_bytes),
@@ -290,30 +275,14 @@ impl Judge<'_> {
         let (time, cause) = quickest.unwrap_or((0.0, Cause::Unsolved(input.refusals().pop())));
         let mut failure: Failure = self.failure_in(judgement);
         // Only a longer run tells whether the solution is slower than a reference that is late too.
-        if time > 1.0
-            && matches!(
-                failure,
-                Failure::Time {
-                    was_stopped: true,
-                    ..
-                }
-            )
-        {
-            let time: Duration = self.limits.time.mul_f64(trust::CLEARLY_SLOWER * time);
-            let again: Judgement = self.rerun(
-                input,
-                Limits {
-                    time,
-                    ..self.limits
-                },
-            )?;
-            failure = self.time_of(&again);
+        if time > 1.0 && judgement.verdict == Verdict::TimeLimit && judgement.stopped.is_some() {
+            let mut longer: Limits = self.limits;
+            longer.time = longer.time.mul_f64(trust::CLEARLY_SLOWER * time);
+            failure = self.time_of(&self.rerun(input, longer)?);
         }
         match trust::on_input(failure, &endings) {
             None => Ok(()),
-            Some(effect) => Err(Trouble::new(cause, effect)
-                .showing(judgement.clone())
-                .into()),
+            Some(effect) => Trouble::new(cause, effect).shown_by(judgement.clone()),
         }
     }
 
@@ -346,9 +315,7 @@ impl Judge<'_> {
         {
             if input.source.is_sample() || input.source.case().is_none() {
                 let fault = Fault::RejectsExpected(input.source.to_string());
-                return Err(Trouble::of(checker.helper, fault, Stake::Evidence)
-                    .showing(rejection)
-                    .into());
+                return Trouble::of(checker.helper, fault, Stake::Evidence).shown_by(rejection);
             }
             self.references(&[]).try_for_each(|it| it.map(drop))?;
             failure.notes.push(Note::RejectsExpectedToo);

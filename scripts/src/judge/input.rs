@@ -52,6 +52,11 @@ impl Source {
         }
     }
 
+    /// Whether it is a case of the user's that has an expected output.
+    pub fn has_answer(&self) -> bool {
+        self.case().is_some_and(|case| case.expected.is_some())
+    }
+
     pub fn call(&self) -> Option<(&Helper, &Call)> {
         match self {
             Self::Call(maker, call) => Some((maker, call)),
@@ -141,6 +146,11 @@ impl Input {
     /// Why each reference that was asked in vain gave no answer.
     pub fn refusals(&self) -> Vec<Refusal> {
         lock(&self.refusals).clone()
+    }
+
+    pub(super) fn refusal_by(&self, reference: &Helper) -> Option<Refusal> {
+        let mut all = self.refusals().into_iter();
+        all.find(|it| it.reference == *reference)
     }
 
     pub(super) fn add_refusal(&self, refusal: &Refusal) {

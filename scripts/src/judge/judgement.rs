@@ -46,19 +46,11 @@ pub enum Reason {
     /// Its output differs from the answer. The evidence tells where.
     Differs(compare::Fault),
     /// A checker or an interactor gave the verdict, and said this.
-    Ruled {
-        helper: Helper,
-        said: String,
-    },
-    PartialPoints {
-        said: String,
-    },
-    /// A checker in BOJ's style rejected it by ending in this way.
-    RejectedByExit {
-        helper: Helper,
-        exit: Exit,
-        said: String,
-    },
+    Ruled(Helper, String),
+    /// It gave only some of the points, and said this.
+    PartialPoints(String),
+    /// A checker in BOJ's style rejected it by ending in this way, and said this.
+    RejectedByExit(Helper, Exit, String),
     /// Nothing judged its output.
     Unchecked(Unanswered),
     /// The checker found no fault up to the point where it needed the answer.

@@ -21,15 +21,12 @@ impl Judge<'_> {
     /// How the debug build ends on `input`, or `None` if it does not compile. The checks and any
     /// debug prints cost time, so it gets twice `time`.
     pub fn run_debug_build(&self, input: &Input, time: Duration) -> Tried<Option<Judgement>> {
-        let limits = Limits {
-            time: 2 * time,
-            ..self.limits
-        };
+        let mut limits: Limits = self.limits;
+        limits.time = 2 * time;
         let solution = self.programs.solution(Profile::Debug).ok();
         let program = solution.as_ref().and_then(|it| it.program.as_ref());
-        program
-            .map(|it| self.rerun_as(it, input, limits))
-            .transpose()
+        let rerun = program.map(|it| self.rerun_as(it, input, limits));
+        rerun.transpose()
     }
 
     /// Makes `judgement`, which nothing has checked, an RE if the debug build panics on `input`.

@@ -9,9 +9,7 @@ use anyhow::{Context, Result};
 
 use super::turns::beside_others;
 use super::{FailedRun, Tracer};
-use crate::build::{
-    Build, Builder, Compiled, CppOptions, FILE_NAME, Places, Purpose, SourceFile, Symbols,
-};
+use crate::build::{Build, Builder, FILE_NAME, Places, Purpose, SourceFile, Symbols};
 use crate::cache::{Entry, digest};
 use crate::run::{self, Limits, Run, Scratch};
 use crate::workspace::{Package, Problem, Profile};
@@ -63,7 +61,7 @@ impl Solution {
 }
 
 /// A way to start a program.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Program {
     executable: PathBuf,
     arguments: Vec<OsString>,
@@ -154,31 +152,21 @@ impl Program {
     }
 
     pub(super) fn traced(tracer: Tracer, purpose: Purpose, style: OsString) -> Result<Self> {
-        let Tracer {
-            builder,
-            problem,
-            solution: judged,
-            profile,
-        } = tracer;
-        let program = judged.program.as_ref().context("it does not compile")?;
+        let Solution { build, program } = tracer.solution;
+        let builder: &Builder = tracer.builder;
         let home = Scratch::new(&Scratch::home(builder.workspace))?;
         let symbols = Symbols {
-            files: &[SourceFile::root(&judged.build.bundle.text, FILE_NAME)],
-            edition: problem.package.edition,
-            profile,
+            files: &[SourceFile::root(&build.bundle.text, FILE_NAME)],
+            edition: tracer.problem.package.edition,
+            profile: tracer.profile,
             purpose,
         };
+        let executable = (builder.compiler).compile_with_symbols(symbols, home.path())?;
         Ok(Self {
-            scratch_home: program.scratch_home.clone(),
-            executable: builder
-                .compiler
-                .compile_with_symbols(symbols, home.path())?,
-            arguments: Vec::new(),
-            places: program.places.clone(),
+            places: program.as_ref().and_then(|it| it.places.clone()),
             backtrace: Some(style),
-            identity: program.identity.clone(),
-            _held: None,
             _home: Some(home),
+            ..Self::at(builder, executable)
         })
     }
 
@@ -189,59 +177,40 @@ impl Program {
         profile: Profile,
     ) -> Result<(Build, Option<Self>)> {
         let build: Build = builder.build(package, source, profile)?;
+        let places = || builder.places(package, source, profile, &build.bundle);
         let program: Option<Self> = build.executable.as_ref().map(|entry| Self {
-            places: Some(
-                builder
-                    .places(package, source, profile, &build.bundle)
-                    .into(),
-            ),
+            places: Some(places().into()),
             ..Self::cached(builder, entry)
         });
         Ok((build, program))
     }
 
-    pub(super) fn cpp(
-        builder: &Builder,
-        source: &Path,
-        options: &CppOptions,
-    ) -> Result<(Compiled, Option<Self>)> {
-        let compiled: Compiled = builder.compiler.compile_cpp(source, options)?;
-        let program: Option<Self> = compiled
-            .executable
-            .as_ref()
-            .map(|it| Self::cached(builder, it));
-        Ok((compiled, program))
-    }
-
     pub(super) fn python(builder: &Builder, source: &Path) -> Result<Self> {
         static PYTHON: LazyLock<Option<PathBuf>> = LazyLock::new(find_python);
-        let name = builder.workspace.relative(source).display().to_string();
+        let name = builder.workspace.relative(source).display();
+        let missing = || format!("{name} needs Python 3; install it, and put it on the PATH");
         let options = ["-B", "-Xutf8", "-c", PYTHON_LAUNCHER].map(OsString::from);
         Ok(Self {
             identity: digest::key(&(source, digest::of_file(source).ok(), &*PYTHON)),
-            executable: PYTHON.clone().with_context(|| {
-                format!("{name} needs Python 3; install it, and put it on the PATH")
-            })?,
             arguments: options.into_iter().chain([source.into()]).collect(),
-            scratch_home: Scratch::home(builder.workspace),
-            places: None,
-            backtrace: None,
-            _held: None,
-            _home: None,
+            ..Self::at(builder, PYTHON.clone().with_context(missing)?)
         })
     }
 
-    fn cached(builder: &Builder, entry: &Entry) -> Self {
+    pub(super) fn cached(builder: &Builder, entry: &Entry) -> Self {
         Self {
-            executable: entry.to_path_buf(),
-            arguments: Vec::new(),
-            places: None,
-            backtrace: None,
             // The cache names a program by all that it is made from.
             identity: digest::key(entry),
-            scratch_home: Scratch::home(builder.workspace),
             _held: Some(entry.clone()),
-            _home: None,
+            ..Self::at(builder, entry.to_path_buf())
+        }
+    }
+
+    fn at(builder: &Builder, executable: PathBuf) -> Self {
+        Self {
+            executable,
+            scratch_home: Scratch::home(builder.workspace),
+            ..Self::default()
         }
     }
 }

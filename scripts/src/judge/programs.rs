@@ -1,7 +1,6 @@
 //! The one owner of a problem's programs. Each is built once, when it is first needed.
 
-use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -98,12 +97,10 @@ impl<'a> Programs<'a> {
 
     /// Builds programs side by side, ahead of their use. What goes wrong will do so again then.
     pub fn prepare(&self, wanted: &[Wanted]) {
-        let build = |index: usize| match wanted[index] {
+        parallel::map(wanted, |&wanted| match wanted {
             Wanted::Solution(profile) => drop(self.solution(profile)),
             Wanted::Helper(helper, variant) => drop(self.helper(helper, variant)),
-        };
-        let go_on = |()| ControlFlow::<()>::Continue(());
-        parallel::in_order(wanted.len(), parallel::workers(), build, go_on);
+        });
     }
 
     /// What the compiler said, and the program if there is one.
@@ -116,8 +113,12 @@ impl<'a> Programs<'a> {
                 let copy = (variant == Variant::Drawing).then(|| self.copy_beside_header(helper));
                 let copy = copy.transpose()?;
                 let source = copy.as_ref().unwrap_or(source);
-                let (compiled, program) = Program::cpp(builder, source, &options)?;
-                Ok((compiled.errors(), program))
+                let compiled = builder.compiler.compile_cpp(source, &options)?;
+                let executable: Option<&Entry> = compiled.executable.as_ref();
+                Ok((
+                    compiled.errors(),
+                    executable.map(|it| Program::cached(builder, it)),
+                ))
             }
             Language::Rust => {
                 let profile = match variant {
@@ -177,6 +178,11 @@ impl<'a> Programs<'a> {
                 builder.record_inputs(&self.problem.package, source, Profile::Judge, inputs)
             }
         }
+    }
+
+    /// `path` as a message names it.
+    pub fn relative<'p>(&self, path: &'p Path) -> &'p Path {
+        self.builder.workspace.relative(path)
     }
 
     pub fn scratch(&self) -> Result<Scratch> {

@@ -121,7 +121,7 @@ impl Judge<'_> {
         };
         let effect: Effect = trust::on_fault(&[input.source.origin()], stake);
         let trouble = Trouble::new(Cause::IllegalInput(maker.cloned(), objection), effect);
-        Err(trouble.showing(input.shown()?).into())
+        trouble.shown_by(input.shown()?)
     }
 
     /// Fails if `input` is blank because its generator never prints anything.
@@ -130,12 +130,8 @@ impl Judge<'_> {
             && is_blank(&input.file)
         {
             let largest: Call = maker.call(call.seed(), Call::LARGEST_SIZE, 1);
-            if is_blank(
-                &self
-                    .programs
-                    .make(&Source::Call(maker.clone(), largest))?
-                    .file,
-            ) {
+            let largest: Input = self.programs.make(&Source::Call(maker.clone(), largest))?;
+            if is_blank(&largest.file) {
                 return Err(Trouble::of(maker, Fault::PrintsNothing, Stake::Work).into());
             }
         }
@@ -158,16 +154,14 @@ impl Judge<'_> {
                     break;
                 }
                 let (ending, judgement) = self.try_on_case(reference, &input)?;
-                let is_late =
-                    |it: &Judgement| matches!(it.run_error(), Some(RunError::OverTime { .. }));
-                timeouts += usize::from(is_late(&judgement));
+                timeouts += usize::from(judgement.run_error().is_some_and(RunError::is_over_time));
                 match trust::on_stored_case(ending, is_sample, index == 0) {
                     Mark::Passes => record.has_passed_a_case = true,
                     Mark::HasLooseBlanks => record.has_loose_blanks = true,
                     Mark::Fails if self.is_fair_case(reference, &input)? => {
                         let fault = Fault::FailsCase(input.source.to_string());
                         let trouble = Trouble::of(reference.helper, fault, Stake::Work);
-                        return Err(trouble.showing(judgement.with_input(&input.file)?).into());
+                        return trouble.shown_by(judgement.with_input(&input.file)?);
                     }
                     Mark::Fails | Mark::ShowsNothing => {}
                 }
@@ -178,10 +172,8 @@ impl Judge<'_> {
 
     /// Whether a stored case is legal, and the checker takes its expected output.
     fn is_fair_case(&self, reference: Reference, input: &Input) -> Tried<bool> {
-        Ok(self.objection(input)?.is_none()
-            && self
-                .doubt_by_checker(reference, input, &self.answer(input)?)?
-                .is_none())
+        let doubt = || self.doubt_by_checker(reference, input, &self.answer(input)?);
+        Ok(self.objection(input)?.is_none() && doubt()?.is_none())
     }
 
     /// The stored cases and the samples that have an answer.

@@ -96,9 +96,7 @@ impl Reference<'_> {
                 run(&program, input, limits, &file, None)?
             } else {
                 let answers: PathBuf = self.programs.builder.workspace.cache_dir().join("answers");
-                let memo: PathBuf = answers
-                    .join(self.programs.problem.id.to_string())
-                    .join(name);
+                let memo: PathBuf = answers.join(format!("{}/{name}", self.programs.problem.id));
                 file = memo.with_extension("out");
                 let allowance = (limits.time, limits.memory_bytes);
                 let job = (&program.identity, digest::of_file(&input.file)?, allowance);
@@ -132,25 +130,20 @@ impl Reference<'_> {
     }
 
     fn limits_on(self, input: &Input) -> Limits {
-        let limits: Limits = self.programs.helper_limits();
-        let (allowed, _) = self.allowance();
-        // A borrowed reference that ends a little late is still needed, to compare the solution with.
-        let short: Duration = match self.helper.origin {
-            Origin::User => allowed,
-            _ => 2 * allowed,
-        };
+        let mut limits: Limits = self.programs.helper_limits();
         let is_worth_waiting: bool = (self.is_patient || input.source.size() == Some(1))
             && input.given.is_none()
             && input.source.standing() != Standing::Drawn;
-        let least: Duration = if is_worth_waiting {
-            limits.time
-        } else {
-            LEAST_WAIT
-        };
-        Limits {
-            time: short.max(least),
-            ..limits
+        if !is_worth_waiting {
+            limits.time = LEAST_WAIT;
         }
+        // A borrowed reference that ends a little late is still needed, to compare the solution with.
+        let (allowed, _) = self.allowance();
+        limits.time = limits.time.max(match self.helper.origin {
+            Origin::User => allowed,
+            _ => 2 * allowed,
+        });
+        limits
     }
 
     fn allowance(self) -> (Duration, u64) {
@@ -201,11 +194,9 @@ fn run(
     inputs: Option<&mut Inputs>,
 ) -> Result<Outcome> {
     let ran: Ran = program.run(Some(&input.file), limits, |command, scratch| {
-        command.envs(
-            inputs
-                .as_ref()
-                .map(|_| ("BAEK_READS", scratch.join("baek-reads"))),
-        );
+        if inputs.is_some() {
+            command.env("BAEK_READS", scratch.join("baek-reads"));
+        }
         Ok(())
     })?;
     if let Some(inputs) = inputs {

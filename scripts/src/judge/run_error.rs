@@ -22,23 +22,18 @@ const EXHAUSTION: [&str; 6] = [
 /// What was wrong with a run, whatever it printed.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum RunError {
-    OverMemory {
-        limit_bytes: u64,
-        /// How much it touched, if that alone would have fitted.
-        touched_bytes: Option<u64>,
-    },
+    /// The limit in bytes, and how many it touched if those alone would have fitted.
+    OverMemory(u64, Option<u64>),
     AllocationFailed,
     StackOverflow,
-    OverOutput {
-        limit_bytes: u64,
-    },
-    Idle {
-        limit: Duration,
-    },
-    OverTime {
-        limit: Duration,
-        was_stopped: bool,
-    },
+    /// The limit in bytes.
+    OverOutput(u64),
+    /// It used no CPU for this long.
+    Idle(Duration),
+    /// It ended by itself, later than this limit.
+    OverTime(Duration),
+    /// It was still running well after this limit.
+    Stopped(Duration),
     Panicked(Panic),
     ExitCode(i32),
     /// By this signal or exception.
@@ -68,50 +63,41 @@ impl RunError {
     ///
     /// Causes come before their effects: filling memory takes time, and ends in a crash.
     pub fn of(run: &Run, limits: Limits) -> Option<Self> {
-        let has_crashed = matches!(run.exit, Exit::Crash(_)) && run.stopped.is_none();
-        let touched = run.usage.resident_bytes;
-        let would_fit = BOJ.baseline_bytes + touched <= limits.memory_bytes;
-        let over_memory = Self::OverMemory {
-            limit_bytes: limits.memory_bytes,
-            touched_bytes: would_fit.then_some(touched),
-        };
-        Some(
-            if run.stopped == Some(Stop::Memory) || limits.is_far_over_memory(run.usage) {
-                over_memory
-            } else if has_crashed && run.stderr.contains("memory allocation of") {
-                Self::AllocationFailed
-            } else if has_crashed && run.stderr.contains("has overflowed its stack") {
-                Self::StackOverflow
-            } else if run.stopped == Some(Stop::Output) {
-                Self::OverOutput {
-                    limit_bytes: limits.output_bytes,
-                }
-            } else if run.usage.memory_bytes() > limits.memory_bytes {
-                over_memory
-            } else if run.stopped == Some(Stop::Idle) {
-                Self::Idle { limit: limits.idle }
-            } else if run.stopped.is_some() || run.usage.cpu > limits.time {
-                Self::OverTime {
-                    limit: limits.time,
-                    was_stopped: run.stopped.is_some(),
-                }
-            } else {
-                match (&run.exit, Panic::first_in(&run.stderr)) {
-                    (Exit::Code(0), _) => return None,
-                    (_, Some(panic)) => Self::Panicked(panic),
-                    (Exit::Code(code), None) => Self::ExitCode(*code),
-                    (Exit::Crash(cause), None) => Self::Crash(cause.clone()),
-                }
+        let has_crashed: bool = matches!(run.exit, Exit::Crash(_)) && run.stopped.is_none();
+        let crashed_with = |words: &str| has_crashed && run.stderr.contains(words);
+        let would_fit = |bytes: &u64| BOJ.baseline_bytes + bytes <= limits.memory_bytes;
+        let touched: Option<u64> = Some(run.usage.resident_bytes).filter(would_fit);
+        let over_memory = Self::OverMemory(limits.memory_bytes, touched);
+        Some(match run.stopped {
+            Some(Stop::Memory) => over_memory,
+            _ if limits.is_far_over_memory(run.usage) => over_memory,
+            _ if crashed_with("memory allocation of") => Self::AllocationFailed,
+            _ if crashed_with("has overflowed its stack") => Self::StackOverflow,
+            Some(Stop::Output) => Self::OverOutput(limits.output_bytes),
+            _ if run.usage.memory_bytes() > limits.memory_bytes => over_memory,
+            Some(Stop::Idle) => Self::Idle(limits.idle),
+            Some(_) => Self::Stopped(limits.time),
+            None if run.usage.cpu > limits.time => Self::OverTime(limits.time),
+            None => match (&run.exit, Panic::first_in(&run.stderr)) {
+                (Exit::Code(0), _) => return None,
+                (_, Some(panic)) => Self::Panicked(panic),
+                (Exit::Code(code), None) => Self::ExitCode(*code),
+                (Exit::Crash(cause), None) => Self::Crash(cause.clone()),
             },
-        )
+        })
+    }
+
+    /// Whether it computed for too long.
+    pub fn is_over_time(&self) -> bool {
+        matches!(self, Self::OverTime(_) | Self::Stopped(_))
     }
 
     /// What a solution gets for it.
     pub fn verdict(&self) -> Verdict {
         match self {
-            Self::OverMemory { .. } | Self::AllocationFailed => Verdict::MemoryLimit,
-            Self::OverOutput { .. } => Verdict::OutputLimit,
-            Self::Idle { .. } | Self::OverTime { .. } => Verdict::TimeLimit,
+            Self::OverMemory(..) | Self::AllocationFailed => Verdict::MemoryLimit,
+            Self::OverOutput(_) => Verdict::OutputLimit,
+            Self::Idle(_) | Self::OverTime(_) | Self::Stopped(_) => Verdict::TimeLimit,
             _ => Verdict::RuntimeError,
         }
     }
@@ -119,21 +105,17 @@ impl RunError {
 
 impl Panic {
     fn first_in(stderr: &str) -> Option<Self> {
-        let place = panic_place(stderr).map(str::to_owned);
-        Some(Self::from_words(panic_in(stderr)?, place))
-    }
-
-    pub fn from_words(words: String, place: Option<String>) -> Self {
+        let words: String = panic_in(stderr)?;
         let cause = match words.contains("attempt to") && words.contains("overflow") {
             true if words.contains("attempt to shift") => PanicCause::Shift,
             true => PanicCause::Overflow,
             false => PanicCause::Other,
         };
-        Self {
-            place,
+        Some(Self {
+            place: panic_place(stderr).map(str::to_owned),
             words,
             cause,
-        }
+        })
     }
 }
 
@@ -154,13 +136,10 @@ impl FailedRun {
 
     /// Whether it ran out of time, memory or stack, as a brute force does on a large input.
     pub fn is_exhausted(&self) -> bool {
-        match self.error {
-            RunError::OverMemory { .. }
-            | RunError::AllocationFailed
-            | RunError::StackOverflow
-            | RunError::OverTime { .. } => true,
-            _ => EXHAUSTION.iter().any(|words| self.stderr.contains(words)),
-        }
+        self.error.is_over_time()
+            || self.error == RunError::StackOverflow
+            || self.error.verdict() == Verdict::MemoryLimit
+            || EXHAUSTION.iter().any(|words| self.stderr.contains(words))
     }
 
     /// Whether it ended at a C or C++ `assert`.

@@ -25,10 +25,9 @@ impl Programs<'_> {
         let stored = self.problem.cases()?.into_iter();
         let mut all: Vec<Source> = stored.map(Source::Stored).collect();
         for (case, recipe) in self.problem.recipes()? {
+            let mut names = all.iter().flat_map(Source::case).map(|it| &it.name);
             ensure!(
-                all.iter()
-                    .flat_map(Source::case)
-                    .all(|it| it.name != case.name),
+                names.all(|name| *name != case.name),
                 "{} has two cases called {:?}; rename {}",
                 self.problem.cases_dir.display(),
                 case.name,
@@ -155,10 +154,8 @@ impl Programs<'_> {
     ) -> Tried<Input> {
         let program = self.helper(maker, Variant::Plain)?;
         let ran = program.run(None, self.helper_limits(), |command, scratch| {
-            prepare(
-                command.args(call.arguments.iter().map(u64::to_string)),
-                scratch,
-            )
+            command.args(call.arguments.iter().map(u64::to_string));
+            prepare(command, scratch)
         })?;
         if let Some(failed) = ran.failure() {
             return Err(Trouble::of(maker, Fault::Ended(failed), stake_of(call)).into());
@@ -168,12 +165,8 @@ impl Programs<'_> {
             _ => None,
         };
         let source = Source::Call(maker.clone(), call.clone());
-        Ok(Input::new(
-            source,
-            &ran.output,
-            given.as_deref(),
-            ran.scratch,
-        )?)
+        let input = Input::new(source, &ran.output, given.as_deref(), ran.scratch);
+        Ok(input?)
     }
 }
 

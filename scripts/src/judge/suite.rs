@@ -56,8 +56,7 @@ impl Judge<'_> {
     pub fn suite(&self, options: Options) -> Result<Vec<Source>> {
         let mut all: Vec<Source> = self.programs.cases()?;
         let Some(name) = options.only_case else {
-            let mut cases = all.iter().flat_map(Source::case);
-            if options.may_borrow && cases.all(|case| case.expected.is_none()) {
+            if options.may_borrow && !all.iter().any(Source::has_answer) {
                 let makers = self.programs.helpers.makers();
                 let borrowed = makers.filter(|maker| maker.origin == Origin::Corpus);
                 all.extend(self.programs.small_inputs(borrowed));
@@ -89,9 +88,7 @@ impl Judge<'_> {
             Some(_) if sources.is_empty() => None,
             Some(_) => Error::split(self.get_ready())?.err().map(Judgement::from),
         };
-        let workers: usize = (self.workers() / options.problems_at_once)
-            .min(sources.len())
-            .max(1);
+        let workers: usize = (self.workers() / options.problems_at_once).min(sources.len());
         let runs_beside_others: bool = workers > 1 || options.problems_at_once > 1;
         let job = |index: usize| match &for_all {
             Some(judgement) => (index, Ok(Ok(judgement.clone()))),
@@ -127,10 +124,7 @@ pub fn inputs_of(builder: &Builder, problem: &Problem, profile: Profile) -> Inpu
     let cases: Vec<Source> = programs.cases().unwrap_or_default();
     let is_needed = |role: &Role| match role {
         Role::Generator => cases.iter().any(|it| matches!(it, Source::Recipe(..))),
-        Role::Reference => cases
-            .iter()
-            .flat_map(Source::case)
-            .any(|it| it.expected.is_none()),
+        Role::Reference => !cases.iter().all(Source::has_answer),
         _ => true,
     };
     let roles = Role::WRITTEN.into_iter().filter(is_needed);

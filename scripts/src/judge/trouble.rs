@@ -91,6 +91,11 @@ impl Trouble {
         self
     }
 
+    /// Fails with it, and with the run that shows it.
+    pub fn shown_by<T>(self, judgement: Judgement) -> Tried<T> {
+        Err(self.showing(judgement).into())
+    }
+
     /// The helper that is broken, if one is known to be.
     pub fn culprit(&self) -> Option<&Helper> {
         match &self.cause {

@@ -63,7 +63,7 @@ pub fn left_out(judge: &Judge) {
 /// How to keep the corpus's `file` out of every later run.
 pub(super) fn way_to_ignore(judge: &Judge, file: &str) -> String {
     let manifest = &judge.problem().package.manifest.path;
-    let manifest: String = visible_path(judge.programs.builder.workspace.relative(manifest));
+    let manifest: String = visible_path(judge.programs.relative(manifest));
     format!("add `corpus-ignore = [{file:?}]` under [package.metadata.baek] in {manifest}")
 }
 

@@ -169,7 +169,7 @@ fn next_step(judge: &Judge, coverage: &Coverage, verdict: Verdict) -> Option<Str
         let from: String = match starter.is_file() {
             true => format!(
                 ", starting from {}",
-                visible_path(judge.programs.builder.workspace.relative(&starter))
+                visible_path(judge.programs.relative(&starter))
             ),
             false => format!(" in testcases/{}", problem.id),
         };

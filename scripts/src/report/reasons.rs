@@ -15,19 +15,19 @@ use crate::run::platform::Exit;
 /// The cause of the verdict, where the evidence does not say it all. It may quote a program.
 pub fn reason_in_words(judgement: &Judgement) -> String {
     let mut words = match (&judgement.reason, &judgement.evidence) {
-        (Reason::Ended(idle @ RunError::Idle { .. }), Evidence::Dialogue(_)) => {
+        (Reason::Ended(idle @ RunError::Idle(_)), Evidence::Dialogue(_)) => {
             format!("{idle}; is every line flushed before the reply is read?")
         }
         (Reason::Ended(error), _) => error.to_string(),
         (Reason::DebugPanic(panic, _), _) => format!("with --debug, it {}", panic.words),
         (Reason::Differs(fault), Evidence::Difference(at)) => difference_in_words(*fault, at),
         (Reason::None | Reason::Differs(_), _) => String::new(),
-        (Reason::Ruled { helper, said }, _) if said.is_empty() => {
+        (Reason::Ruled(helper, said), _) if said.is_empty() => {
             format!("{helper} gave no reason")
         }
-        (Reason::Ruled { said, .. }, _) => said.clone(),
-        (Reason::PartialPoints { said }, _) => format!("partial points are not AC: {said}"),
-        (Reason::RejectedByExit { helper, exit, said }, _) => match exit {
+        (Reason::Ruled(_, said), _) => said.clone(),
+        (Reason::PartialPoints(said), _) => format!("partial points are not AC: {said}"),
+        (Reason::RejectedByExit(helper, exit, said), _) => match exit {
             Exit::Code(code) => format!("{helper} rejected it, with exit code {code}\n{said}"),
             Exit::Crash(cause) => format!("{helper} rejected it, with {cause}\n{said}"),
         },
@@ -41,7 +41,7 @@ pub fn reason_in_words(judgement: &Judgement) -> String {
         (Reason::Trouble(trouble), _) => trouble.to_string(),
     };
     for note in &judgement.notes {
-        words = format!("{}\n({note})", words.trim_end());
+        words = format!("{}\n({})", words.trim_end(), note_in_words(note));
     }
     words.trim_end().to_owned()
 }
@@ -66,56 +66,33 @@ pub fn difference_in_words(fault: compare::Fault, at: &Difference) -> String {
 
 impl fmt::Display for RunError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::OverMemory {
-                limit_bytes,
-                touched_bytes,
-            } => {
-                write!(
-                    out,
-                    "{}",
-                    super::usage::over_memory(*limit_bytes, *touched_bytes)
-                )
+        out.write_str(&match self {
+            Self::OverMemory(limit, None) => format!("it used more than {} MB", limit >> 20),
+            Self::OverMemory(limit, Some(touched)) => format!(
+                "it reserved more than {} MB, and touched only {} MB",
+                limit >> 20,
+                touched.div_ceil(1 << 20)
+            ),
+            Self::AllocationFailed => "an allocation failed".to_owned(),
+            Self::StackOverflow => "stack overflow".to_owned(),
+            Self::OverOutput(limit) => format!("it printed more than {} KB", limit >> 10),
+            Self::Idle(limit) => {
+                let seconds: f64 = limit.as_secs_f64();
+                format!("it slept or waited for {seconds} s, and was stopped")
             }
-            Self::AllocationFailed => write!(out, "an allocation failed"),
-            Self::StackOverflow => write!(out, "stack overflow"),
-            Self::OverOutput { limit_bytes } => {
-                write!(out, "it printed more than {} KB", limit_bytes >> 10)
-            }
-            Self::Idle { limit } => {
-                write!(
-                    out,
-                    "it slept or waited for {} s, and was stopped",
-                    limit.as_secs_f64()
-                )
-            }
-            Self::OverTime { limit, was_stopped } => {
-                let end = if *was_stopped {
-                    ", and was stopped"
-                } else {
-                    ""
-                };
-                write!(
-                    out,
-                    "it computed for more than {} ms{end}",
-                    limit.as_millis()
-                )
-            }
-            Self::Panicked(panic) => write!(out, "{}", panic.words),
-            Self::ExitCode(code) => write!(out, "it ended with exit code {code}"),
-            Self::Crash(cause) => write!(out, "it was ended by {cause}"),
-        }
+            Self::OverTime(limit) => format!("it computed for more than {} ms", limit.as_millis()),
+            Self::Stopped(limit) => format!("{}, and was stopped", Self::OverTime(*limit)),
+            Self::Panicked(panic) => panic.words.clone(),
+            Self::ExitCode(code) => format!("it ended with exit code {code}"),
+            Self::Crash(cause) => format!("it was ended by {cause}"),
+        })
     }
 }
 
 /// The ending, and what the helper said unless that is its panic.
 impl fmt::Display for FailedRun {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let said = if self.panic().is_some() {
-            ""
-        } else {
-            &self.stderr
-        };
+        let said: &str = self.panic().map_or(&self.stderr, |_| "");
         out.write_str(format!("{}\n{said}", self.error).trim_end())
     }
 }
@@ -136,7 +113,7 @@ impl fmt::Display for Refusal {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let words: String = match &self.flaw {
             Flaw::Failed(failed) => match (&failed.error, failed.stderr.trim().lines().last()) {
-                (error @ RunError::OverTime { .. }, _) => format!("is too slow: {error}"),
+                (error, _) if error.is_over_time() => format!("is too slow: {error}"),
                 // The last line of a traceback has the cause.
                 (RunError::ExitCode(_) | RunError::Crash(_), Some(said)) => {
                     format!("gave no answer: {}", said.trim())
@@ -157,33 +134,23 @@ impl fmt::Display for Refusal {
 
 impl fmt::Display for Objection {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let colon = if self.said.is_empty() { "" } else { ": " };
-        write!(
-            out,
-            "{} rejects the input{colon}{}",
-            self.validator, self.said
-        )
+        let Self { validator, said } = self;
+        let colon = if said.is_empty() { "" } else { ": " };
+        write!(out, "{validator} rejects the input{colon}{said}")
     }
 }
 
-impl fmt::Display for Note {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::EmptyAnswer => write!(out, "with no expected output, ANSWER was an empty file"),
-            Self::RejectsExpectedToo => write!(
-                out,
-                "it rejects the expected output too, so it may be broken"
-            ),
-            Self::Illegal(objection) => write!(out, "warning: the case is illegal; {objection}"),
-            Self::Unvalidated(cause) => write!(
-                out,
-                "warning: the case was not validated; {}",
-                in_one_line(cause)
-            ),
-            Self::AnsweredBy(reference) => {
-                write!(out, "the expected output is that of {reference}")
-            }
+fn note_in_words(note: &Note) -> String {
+    match note {
+        Note::EmptyAnswer => "with no expected output, ANSWER was an empty file".into(),
+        Note::RejectsExpectedToo => {
+            "it rejects the expected output too, so it may be broken".into()
         }
+        Note::Illegal(objection) => format!("warning: the case is illegal; {objection}"),
+        Note::Unvalidated(why) => {
+            format!("warning: the case was not validated; {}", in_one_line(why))
+        }
+        Note::AnsweredBy(reference) => format!("the expected output is that of {reference}"),
     }
 }
 
@@ -193,21 +160,15 @@ impl fmt::Display for Trouble {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let shown: Option<&Judgement> = self.shown.as_deref();
         let verdict: Verdict = shown.map_or(Verdict::WrongAnswer, |it| it.verdict);
-        let name =
-            |it: &Option<Helper>, or: &str| it.as_ref().map_or(or.to_owned(), Helper::to_string);
-        let unsolved = |why: String| match shown {
-            Some(_) => format!(
-                "the solution gets {verdict}, but no reference solves the input within the limits{why}"
-            ),
-            None => format!("no reference solves the input{why}"),
+        let or_corpus = |it: &Option<Helper>, words: &str| -> String {
+            it.as_ref().map_or(words.to_owned(), Helper::to_string)
         };
+        let but: String = format!("the solution gets {verdict}, but");
         let words: String = match &self.cause {
             Cause::Broken(helper, fault) => fault_in_words(helper, fault, shown),
             Cause::IllegalInput(maker, objection) => {
-                format!(
-                    "{} gave an illegal input; {objection}",
-                    name(maker, "the corpus")
-                )
+                let maker: String = or_corpus(maker, "the corpus");
+                format!("{maker} gave an illegal input; {objection}")
             }
             Cause::NoGenerator(file, name) => format!(
                 "the problem has no generator called `{name}`, which {} needs; add it, or set `corpus` if it is the corpus's",
@@ -218,23 +179,30 @@ impl fmt::Display for Trouble {
                  Restore the generator, or delete that file and run `stress` again.",
                 file.display()
             ),
-            Cause::Disagreement([one, other]) => format!(
-                "{} and {} disagree\n\
-                 The expected output is the first one's, and the printed output the second one's.",
-                name(one, "the corpus's answer"),
-                name(other, "the corpus's answer")
-            ),
-            Cause::Doubted(refusal) => format!("the solution gets {verdict}, but {refusal}"),
-            Cause::Unsolved(why) => unsolved(
-                why.as_ref()
-                    .map(|it| format!(" ({it})"))
-                    .unwrap_or_default(),
-            ),
-            Cause::NearLimit(reference, time, bytes) => format!(
-                "the solution gets {verdict}, but {reference} takes {} ms and {} MB itself",
-                time.as_millis(),
-                bytes >> 20
-            ),
+            Cause::Disagreement(both) => {
+                let [one, other] = [0, 1].map(|it| or_corpus(&both[it], "the corpus's answer"));
+                format!(
+                    "{one} and {other} disagree\n\
+                     The expected output is the first one's, and the printed output the second one's."
+                )
+            }
+            Cause::Doubted(refusal) => format!("{but} {refusal}"),
+            Cause::Unsolved(why) => {
+                let why: String = why.iter().map(|it| format!(" ({it})")).collect();
+                match shown {
+                    Some(_) => {
+                        format!("{but} no reference solves the input within the limits{why}")
+                    }
+                    None => format!("no reference solves the input{why}"),
+                }
+            }
+            Cause::NearLimit(reference, time, bytes) => {
+                let time: u128 = time.as_millis();
+                format!(
+                    "{but} {reference} takes {time} ms and {} MB itself",
+                    bytes >> 20
+                )
+            }
         };
         out.write_str(words.trim_end())
     }
@@ -242,68 +210,56 @@ impl fmt::Display for Trouble {
 
 fn fault_in_words(helper: &Helper, fault: &Fault, shown: Option<&Judgement>) -> String {
     let cause: String = shown.map(reason_in_words).unwrap_or_default();
-    match fault {
-        Fault::DoesNotCompile(messages) => format!("{helper} does not compile\n{messages}"),
-        Fault::CannotBuild(why) => format!("{helper} cannot be built: {why}"),
+    let rejects = |what: String| format!("rejects {what}, so one of the two is wrong\n{cause}");
+    let nonsense: &str = "accepts a nonsense output, so its AC proves nothing";
+    let deed: String = match fault {
+        Fault::DoesNotCompile(messages) => format!("does not compile\n{messages}"),
+        Fault::CannotBuild(why) => format!("cannot be built: {why}"),
         Fault::Ended(failed) if helper.role == Role::Checker && failed.is_failed_assert() => {
             format!(
-                "{helper} broke: {failed}\n(if it rejects by `assert`, as BOJ's do, set `checker-style = \"boj\"`)"
+                "broke: {failed}\n(if it rejects by `assert`, as BOJ's do, set `checker-style = \"boj\"`)"
             )
         }
-        Fault::Ended(failed) => format!("{helper} broke: {failed}"),
+        Fault::Ended(failed) => format!("broke: {failed}"),
         Fault::FailsCase(case) => format!(
-            "{helper} gets {} on {case}: {}\nFix the reference, or the case if its expected output is wrong.",
+            "gets {} on {case}: {}\nFix the reference, or the case if its expected output is wrong.",
             shown.map_or(Verdict::WrongAnswer, |judgement| judgement.verdict),
             first_line(&cause)
         ),
-        Fault::PrintsNothing => format!("{helper} prints nothing, whatever it is given"),
-        Fault::RejectsReference(reference) => {
-            format!(
-                "{helper} rejects the output of {reference}, so one of the two is wrong\n{cause}"
-            )
-        }
-        Fault::RejectsExpected(case) => {
-            format!(
-                "{helper} rejects the expected output of {case}, so one of the two is wrong\n{cause}"
-            )
-        }
-        Fault::AcceptsNonsense(style) => {
-            let fix: Option<String> = style.map(|style| {
-                format!("If it takes OUTPUT and ANSWER the other way round, set `checker-style = \"{style}\"` under [package.metadata.baek].")
-            });
-            format!(
-                "{helper} accepts a nonsense output, so its AC proves nothing\n{}",
-                fix.unwrap_or_default()
-            )
-        }
-        Fault::RejectsSample(case, Objection { said, .. }) => {
-            format!("{helper} rejects {case}, which is legal: {said}")
-        }
-        Fault::NotOnOurHeader(messages) => format!(
-            "no input can be drawn from {helper}, which uses more of testlib than baek has\n{messages}"
+        Fault::PrintsNothing => "prints nothing, whatever it is given".to_owned(),
+        Fault::RejectsReference(reference) => rejects(format!("the output of {reference}")),
+        Fault::RejectsExpected(case) => rejects(format!("the expected output of {case}")),
+        Fault::AcceptsNonsense(None) => nonsense.to_owned(),
+        Fault::AcceptsNonsense(Some(style)) => format!(
+            "{nonsense}\nIf it takes OUTPUT and ANSWER the other way round, \
+             set `checker-style = \"{style}\"` under [package.metadata.baek]."
         ),
+        Fault::RejectsSample(case, why) => format!("rejects {case}, which is legal: {}", why.said),
+        Fault::NotOnOurHeader(messages) => {
+            return format!(
+                "no input can be drawn from {helper}, which uses more of testlib than baek has\n{messages}"
+            );
+        }
         Fault::Undrawable(Undrawable::Loops) => {
-            format!("no input can be drawn from {helper}, because it loops")
+            return format!("no input can be drawn from {helper}, because it loops");
         }
         Fault::Undrawable(Undrawable::Unsatisfied(line)) => {
-            let rule: Option<String> =
-                line.map(|line| format!("; the rule at line {line} is too hard to meet"));
-            format!("no draw satisfies {helper}{}", rule.unwrap_or_default())
+            let rule = line.map(|line| format!("; the rule at line {line} is too hard to meet"));
+            return format!("no draw satisfies {helper}{}", rule.unwrap_or_default());
         }
-    }
+    };
+    format!("{helper} {deed}")
 }
 
 /// The first line of `trouble`, with a compiler's first error.
 pub(super) fn in_one_line(trouble: &Trouble) -> String {
-    let error: Option<String> = match &trouble.cause {
-        Cause::Broken(_, Fault::DoesNotCompile(said) | Fault::NotOnOurHeader(said)) => said
-            .lines()
-            .find_map(|line| Some(format!(" ({})", &line[line.find("error")?..]))),
-        _ => None,
+    let said: &str = match &trouble.cause {
+        Cause::Broken(_, Fault::DoesNotCompile(said) | Fault::NotOnOurHeader(said)) => said,
+        _ => "",
     };
-    visible(format!(
-        "{}{}",
-        first_line(&trouble.to_string()),
-        error.unwrap_or_default()
-    ))
+    let words: String = visible(first_line(&trouble.to_string()));
+    match said.find("error") {
+        Some(start) => format!("{words} ({})", visible(first_line(&said[start..]))),
+        None => words,
+    }
 }

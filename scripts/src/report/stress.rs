@@ -172,7 +172,7 @@ fn found(judge: &Judge, finding: &Finding, done: &Coverage) -> String {
         "Retest: baek test {} --case {name}{flag}",
         judge.problem().id
     ));
-    let file: String = visible_path(judge.programs.builder.workspace.relative(&case.input));
+    let file: String = visible_path(judge.programs.relative(&case.input));
     match saved {
         Saved::Now => format!("{verdict}. Saved as {BOLD}{file}{BOLD:#}"),
         Saved::Already => format!("{verdict}. It is your case {BOLD}{file}{BOLD:#}"),

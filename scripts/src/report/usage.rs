@@ -57,12 +57,3 @@ pub fn memory_limit(problem: &Problem) -> String {
 fn mark(limit: Stated) -> &'static str {
     if limit.is_assumed() { "assumed " } else { "" }
 }
-
-/// The reason for an MLE. `touched_bytes` is given if that much would have fitted.
-pub fn over_memory(limit_bytes: u64, touched_bytes: Option<u64>) -> String {
-    let limit = limit_bytes >> 20;
-    match touched_bytes.map(|bytes| bytes.div_ceil(1 << 20)) {
-        None => format!("it used more than {limit} MB"),
-        Some(touched) => format!("it reserved more than {limit} MB, and touched only {touched} MB"),
-    }
-}

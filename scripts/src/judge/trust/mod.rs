@@ -185,7 +185,7 @@ pub enum Ruling {
     /// The first is believed, since the solution has it too. The second is another answer.
     Outvotes(usize, usize),
     /// These two disagree.
-    Split(usize, usize, Effect),
+    Split([usize; 2], Effect),
     /// The solution lacks this answer, which may be right.
     Doubted(usize),
     /// No answer is believed, and none speaks against the solution.
@@ -217,7 +217,7 @@ pub fn on_answers(opinions: &[Opinion]) -> Ruling {
         let effect: Effect = on_fault(&origins, Stake::Evidence);
         // The solution was written apart from them all, so it breaks a tie.
         if effect == Effect::Stop || with.len() < against.len() {
-            return Ruling::Split(first, rival, effect);
+            return Ruling::Split([first, rival], effect);
         }
     }
     let Some(&like) = with.first() else {

@@ -58,7 +58,7 @@ pub(super) fn not_text(judge: &Judge, cases: &[Judged]) {
         warning(format_args!(
             "{} is not UTF-8 text, and was used byte for byte; if it is in another encoding, such \
              as CP949, save it again as UTF-8",
-            visible_path(judge.programs.builder.workspace.relative(file))
+            visible_path(judge.programs.relative(file))
         ));
     }
 }

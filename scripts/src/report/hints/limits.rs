@@ -16,15 +16,7 @@ const LONG_OUTPUT_BYTES: u64 = 64 << 10;
 /// Says what a solver must know to read the time and the memory of `judgements`.
 pub fn on_limits<'a>(problem: &Problem, judgements: impl Iterator<Item = &'a Judgement> + Clone) {
     let any = |test: &dyn Fn(&Judgement) -> bool| judgements.clone().any(test);
-    if any(&|it| {
-        matches!(
-            it.run_error(),
-            Some(RunError::OverMemory {
-                touched_bytes: Some(_),
-                ..
-            })
-        )
-    }) {
+    if any(&|it| matches!(it.run_error(), Some(RunError::OverMemory(_, Some(_))))) {
         hint(
             "BOJ counts memory that is never touched. The usual causes are a static array, \
              `vec![0; N]`, `with_capacity`, a `Vec` that doubles as it grows, and a thread's `stack_size`",
