@@ -63,15 +63,14 @@ fn other_names() {
     Writer::stdout().line((b, line, read_value!(u8)));
 }
 
-/// Answers each pair with its sum, and flushes if the first token says so.
+/// Answers each pair with its sum, and never flushes.
 fn adder() {
-    input!(flushes: bool);
     let mut out = Writer::stdout();
     while !is_stdin_empty() {
         input!(a: i32, b: i32);
-        out.line(("=", a + b));
-        if flushes {
-            out.flush();
+        match a % 2 {
+            0 => out.line(("=", a + b)),
+            _ => common::buffered::println!("= {}", a + b),
         }
     }
 }
@@ -115,7 +114,7 @@ fn output_of(input: String, piece: usize) -> String {
 }
 
 /// Asks one question at a time. An answer that is held back fails it.
-fn converse(mut child: Child, mut to: impl Write, from: impl Read + Send + 'static, flushes: bool) {
+fn converse(mut child: Child, mut to: impl Write, from: impl Read + Send + 'static) {
     let (sender, answers) = mpsc::channel();
     std::thread::spawn(move || {
         let lines = BufReader::new(from).lines().map_while(Result::ok);
@@ -123,7 +122,6 @@ fn converse(mut child: Child, mut to: impl Write, from: impl Read + Send + 'stat
             .filter(|line| line.starts_with('='))
             .try_for_each(|line| sender.send(line))
     });
-    writeln!(to, "{flushes}").unwrap();
     let heard: Result<Vec<String>, _> = (1..=3)
         .map(|n| {
             writeln!(to, "{n} 10").unwrap();
@@ -158,16 +156,16 @@ fn proconio_has_other_names_for_the_same_reads() {
 }
 
 #[test]
-fn an_interactive_problem_waits_for_no_more_than_it_needs() {
+fn an_interactive_problem_needs_no_flush() {
     be(adder);
     let mut child = start(Stdio::piped(), Stdio::piped());
     let (to, from) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
-    converse(child, to, from, true);
+    converse(child, to, from);
 }
 
 #[cfg(unix)]
 #[test]
-fn at_a_terminal_answers_appear_without_a_flush() {
+fn at_a_terminal_answers_appear_at_once() {
     use std::{fs::File, os::unix::io::FromRawFd, ptr::null_mut};
     be(adder);
     let (mut ours, mut theirs) = (0, 0);
@@ -180,5 +178,5 @@ fn at_a_terminal_answers_appear_without_a_flush() {
         [ours, theirs].map(|descriptor| File::from_raw_fd(descriptor))
     };
     let child = start(theirs.try_clone().unwrap().into(), theirs.into());
-    converse(child, ours.try_clone().unwrap(), ours, false);
+    converse(child, ours.try_clone().unwrap(), ours);
 }

@@ -145,7 +145,7 @@ fn admit(head: &[u8], client: &mut TcpStream) -> Result<u64, Refusal> {
     };
 
     // Any page that the user visits can post to this port, but the browser always names it.
-    if let Some(origin) = header("TaskSource")
+    if let Some(origin) = header("Origin")
         && !EXTENSION_SCHEMES.iter().any(|it| origin.starts_with(it))
     {
         let cause =

@@ -38,6 +38,7 @@ mod sandbox;
 mod shrinking;
 mod spellings;
 mod staleness;
+mod streams;
 mod stress;
 mod submit;
 mod testkit;
