@@ -11,6 +11,10 @@ pub(crate) const CAPACITY: usize = 1 << 16;
 #[snippet("_writer")]
 const USES_STD_STDOUT: bool = false;
 
+/// It never grows. [`Output`] guards it.
+#[snippet("_writer")]
+static mut BUFFER: Vec<u8> = Vec::new();
+
 /// The buffer, while this thread has the lock of standard output. That lock is reentrant, so a value
 /// may print, or end the program, while it is being printed.
 #[snippet("_writer")]
@@ -38,22 +42,33 @@ impl Output {
         extern "C" fn at_exit() {
             Output::lock().flush().ok();
         }
-        *BEFORE_WAITING.lock().unwrap() = || check_output(Output::lock().flush());
-        // SAFETY: these only note a function, and ask about the two standard streams.
-        let is_terminal = unsafe {
-            atexit(at_exit);
-            isatty(0) != 0 || isatty(1) != 0
+        // There `process::exit` skips `atexit`, but the loader reports any end as reason 0.
+        #[cfg(windows)]
+        #[used]
+        #[link_section = ".CRT$XLB"]
+        static AT_DETACH: extern "system" fn(usize, u32, usize) = {
+            extern "system" fn at_detach(_: usize, reason: u32, _: usize) {
+                // SAFETY: by then all other threads have ended.
+                if reason == 0 && unsafe { (*std::ptr::addr_of!(BUFFER)).capacity() } > 0 {
+                    at_exit()
+                }
+            }
+            at_detach
         };
-        // With no buffer here, `std` still holds text back until its line ends.
-        if !is_terminal && !USES_STD_STDOUT {
-            self.parts().0.reserve(CAPACITY);
+        *BEFORE_WAITING.lock().unwrap() = || check_output(Output::lock().flush());
+        // SAFETY: these only ask about the two standard streams, and note a function.
+        unsafe {
+            // With no buffer here, `std` still holds text back until its line ends.
+            if isatty(0) == 0 && isatty(1) == 0 && !USES_STD_STDOUT {
+                self.parts().0.reserve(CAPACITY);
+                atexit(at_exit);
+            }
         }
     }
 
-    /// The buffer, which never grows, and where it is sent.
+    /// The buffer, and where it is sent.
     #[inline]
     pub fn parts(&mut self) -> (&mut Vec<u8>, &mut impl std::io::Write) {
-        static mut BUFFER: Vec<u8> = Vec::new();
         // SAFETY: this thread has the lock, and no method runs other code while it has the buffer.
         (unsafe { &mut *std::ptr::addr_of_mut!(BUFFER) }, &mut self.0)
     }

@@ -11,14 +11,14 @@ use crate::bundle::{Bundle, entries, syntax};
 use crate::workspace::{Manifest, Package, Workspace};
 
 const PRINTING: &str = "a type that is not `Writable`, such as a big or a modular integer, is printed \
-    through `Display`, one value at a time: `writeln!(out, \"{}\", x)`; an iterator is printed by \
-    `out.words(values)`";
+    through `Display`, one value at a time: `writeln!(out, \"{}\", x)`; `out.words(values)` takes \
+    an iterator or a tuple, and `out.line(x)` a single value";
 const READING: &str = "a type that is not `Readable`, such as a big or a modular integer, is read \
     through `FromStr`, one value at a time: implement that if it is missing, and call \
     `input.parsed()` on a `Reader`";
 
-const FASTOUT: &str = "`common` has no `#[fastout]`: remove it and its import, and print through a \
-    buffer with `let mut out = common::Writer::stdout();` and `writeln!(out, …)`";
+const FASTOUT: &str = "`common` has no `#[fastout]`: remove it and its import, and add \
+    `use common::buffered::{print, println};`";
 const SOURCES: &str = "`common` has no `LineSource`, `OnceSource` or `AutoSource`: `input!` with no \
     `from` also serves interactive problems; for `from &mut source`, write \
     `let mut source = common::Reader::stdin();`, or `Reader::with_source(text.as_bytes())`";

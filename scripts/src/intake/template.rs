@@ -40,19 +40,19 @@ pub(super) fn solution(workspace: &Workspace, task: &Task) -> Result<String> {
             let manifest = workspace.manifest.path.display();
             format!("the `template` that {manifest} names is unusable; correct or remove it")
         })?,
-        None if lacks_input_macro(workspace) => {
-            include_str!("templates/solution-without-input.rs").to_owned()
+        None if has_old_common(workspace) => {
+            include_str!("templates/solution-old-common.rs").to_owned()
         }
         None => include_str!("templates/solution.rs").to_owned(),
     };
     Ok(fill(&template, task))
 }
 
-/// Whether the workspace's `common` is older than 0.2, which brought `input!`.
-fn lacks_input_macro(workspace: &Workspace) -> bool {
+/// Whether the workspace's `common` is older than 0.4, which brought `buffered`.
+fn has_old_common(workspace: &Workspace) -> bool {
     let folder = workspace.manifest.text(&COMMON_PATH);
     let version = folder.and_then(|folder| shipped::version_at(&workspace.root.join(folder)));
-    version.is_some_and(|version| (version.major, version.minor) < (0, 2))
+    version.is_some_and(|version| (version.major, version.minor) < (0, 4))
 }
 
 fn fill(template: &str, task: &Task) -> String {

@@ -149,6 +149,7 @@ fn no_program_can_change_a_case() {
     );
     sandbox.write("testcases/1/reference.rs", ACTOR);
     sandbox.remove("a.in");
+    sandbox.remove("a.out");
     sandbox.baek(&["stress", "1", "--runs", "99"]).exits(1);
     assert_whole("stress-1", ["say 1\n", "1\n"]);
 }

@@ -24,6 +24,7 @@ fn check_the_way_around_a_trait(sandbox: &Sandbox) {
         ("", "out.line(Big); out.put(Big);", PRINTING, READING),
         ("", "out.lines(vec![Big]);", PRINTING, READING),
         ("", "out.words(vec![Big]);", PRINTING, READING),
+        ("", "out.words(5);", "`out.line(x)` a single value", READING),
         ("", "out.words((1, Big));", PRINTING, READING),
         (generic, "show(Big);", PRINTING, READING),
         ("trait Writable {}", "out.line(Big);", PRINTING, READING),
@@ -53,9 +54,6 @@ fn check_the_way_around_a_trait(sandbox: &Sandbox) {
         .says("E0277")
         .never_says("hint:");
     }
-    test(sandbox, "", "out.words(5);")
-        .exits(1)
-        .never_says("hint:");
 }
 
 #[test]

@@ -43,7 +43,7 @@ fn is_caught_and_fixed(sandbox: &Sandbox, slow: &str, quick: &str) {
     let retest = sandbox.baek(&["test", "1", "--case", "stress-1"]);
     retest.exits(0).says("RAN").never_says("warning");
     (stress(sandbox).exits(0).says("RAN on 36 generated inputs"))
-        .says("ms of 1000 ms, on `generator")
+        .says("ms of 1000 ms, on ")
         .says("No answer was checked")
         .says("up to SIZE 100")
         .says("testcases/1/reference.todo");

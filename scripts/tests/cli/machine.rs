@@ -19,7 +19,9 @@ fn an_endless_compile_is_stopped() {
 #[test]
 fn a_greedy_compile_is_stopped_and_not_remembered() {
     let sandbox = Sandbox::with_settings("compile-memory-limit-mb = 10");
-    sandbox.problem(1, "", "fn main() { println!(\"1\") }");
+    // It compiles for long enough to be looked at.
+    let calls = "std::hint::black_box(format!(\"{}\", 1.5));".repeat(600);
+    sandbox.problem(1, "", &format!("fn main() {{ {calls} println!(\"1\") }}"));
     sandbox.case("a", "", "1");
     let test = sandbox.baek(&["test", "1"]);
     test.exits(2)
@@ -115,7 +117,9 @@ mod linux {
             .exits(2)
             .says("ulimit -s");
         under("-S -s 8192", "test 1 --case deep").exits(0);
-        under("-S -v 2000000", "test 1 --case wide").exits(0);
+        under("-S -v 2000000", "test 1 --case wide")
+            .exits(1)
+            .says("MLE");
 
         sandbox.edit("problems/1/src/main.rs", "out of ideas", "a new build");
         under("-f 500", "test 1 --case deep")

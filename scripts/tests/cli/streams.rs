@@ -59,7 +59,11 @@ impl Mixer {
         self.prints("nF?", "-1", "-1\n");
         self.prints("iAiPiA", "1 NO 2", "1\nNO\n2\n");
         self.prints("iAiBiA", "1 2 3", "1\n2\n3\n");
-        self.prints("eAlAeAlAlAeA", "\n  a \n\n\n", "false\n\nfalse\n  a \n\ntrue\n");
+        self.prints(
+            "eAlAeAlAlAeA",
+            "\n  a \n\n\n",
+            "false\n\nfalse\n  a \n\ntrue\n",
+        );
         let indented = "      a line\n".repeat(10_000);
         self.prints(&"yA".repeat(10_000), &indented, &indented);
         if self.uses_std {
@@ -174,13 +178,15 @@ fn the_fast_build_mixes_with_everything_or_panics() {
 #[test]
 fn a_timeout_from_printing_gets_the_import_and_any_other_does_not() {
     let sandbox = Sandbox::new();
-    let tables = "[dependencies]\ncommon.workspace = true\n\n[package.metadata.baek]\ntime-limit-ms = 300";
+    let tables =
+        "[dependencies]\ncommon.workspace = true\n\n[package.metadata.baek]\ntime-limit-ms = 300";
     let import = "use common::buffered::{print, println};";
     sandbox.write("testcases/1/a.in", "");
     sandbox.problem(1, tables, "fn main() { loop { println!(\"1\") } }");
     sandbox.baek(&["test", "1"]).exits(1).says(import);
 
-    let thinking = "fn main() { println!(\"{0:60000}{0:60000}\", 1); loop { std::hint::black_box(0); } }";
+    let thinking =
+        "fn main() { println!(\"{0:60000}{0:60000}\", 1); loop { std::hint::black_box(0); } }";
     sandbox.problem(1, tables, thinking);
     let outcome = sandbox.baek(&["test", "1"]);
     assert!(!outcome.exits(1).says("TLE").stdout.contains("buffered"));

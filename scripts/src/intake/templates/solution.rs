@@ -2,12 +2,15 @@
 //! <{{url}}>
 
 #[allow(unused_imports)]
-use common::{input, marker::*, Writer};
+use common::{
+    buffered::{print, println},
+    input,
+    marker::*,
+};
 
 fn main() {
     input! {
         n: i64,
     }
-    let mut out = Writer::stdout();
-    out.line(n);
+    println!("{n}");
 }
