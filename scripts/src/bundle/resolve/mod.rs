@@ -137,7 +137,7 @@ impl Graph {
         let lock = lock_file(workspace);
         // Adding a problem changes the lock file too, but only in entries that have no source.
         let entries = lock.split("[[package]]").map(str::trim);
-        let pinned = digest(entries.filter(|entry| entry.contains("source = ")));
+        let pinned = digest(entries.filter(|entry| entry.contains("source =")));
         let file = cache::file(workspace, "crates", &key);
         cache::remembered(&file, &(pinned, compiler), inputs, |inputs| {
             inputs.watch(&workspace.manifest.path);
