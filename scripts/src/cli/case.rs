@@ -114,7 +114,9 @@ fn generate(judge: &Judge, seed: u64, size: u32, wants_answer: bool) -> Tried<Ne
             .make(&Source::Call(maker.clone(), call.clone()))?;
         judge.admit(&input)?;
         judge.refuse_blank(&input)?;
-        let answer: Option<Answer> = wants_answer.then(|| judge.confirm(&input)).transpose()?;
+        let answer: Option<Answer> = wants_answer
+            .then(|| judge.answer_to_save(&input))
+            .transpose()?;
         report::intake::generated(&call, input.bytes, &input.reached);
         answer.iter().for_each(report::intake::answered);
         Ok(NewCase {
@@ -182,7 +184,7 @@ fn complete(
             report::intake::illegal(&objection);
             return Ok(());
         }
-        let answer: Answer = judge.confirm(&input)?;
+        let answer: Answer = judge.answer_to_save(&input)?;
         if let Answer::Solved(solved) = &answer {
             new.expected = Some(fs::read(&solved.file)?);
             *saved = new.save(&problem.cases_dir, Name::Given(&saved.name))?;

@@ -76,7 +76,8 @@ fn submit(workspace: &Workspace, id: ProblemId, args: &Args) -> Result<Status> {
         edition: problem.package.edition,
         compiler: &builder.compiler.version,
     });
-    if verdict == Verdict::Ran {
+    // A file that compiles has the verdict CE only if it was forced past its cases.
+    if matches!(verdict, Verdict::Ran | Verdict::CompileError) {
         report::submit::unchecked(id);
     }
     Ok(Status::Success)

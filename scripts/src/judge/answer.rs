@@ -73,7 +73,7 @@ impl Judge<'_> {
     }
 
     /// The answer of `input`: its own, or that of the first reference that can solve it. It is good
-    /// enough to accept a solution by. To blame one, or to be saved, it needs [`Self::confirm`].
+    /// enough to accept a solution by. To blame one, or to be saved, it needs every reference.
     pub fn answer(&self, input: &Input) -> Tried<Answer> {
         let is_case: bool = input.source.case().is_some();
         let helpers = &self.programs.helpers;
@@ -175,6 +175,7 @@ impl Judge<'_> {
                 cause: Cause::Broken(_, Fault::Ended(failed)),
                 ..
             }) if checker.helper.origin != Origin::User
+                && !failed.is_exhausted()
                 && self.rejection(input, answer)?.is_none() =>
             {
                 checker.rejection(Exit::Crash("a crash".to_owned()), &failed.stderr)

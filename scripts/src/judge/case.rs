@@ -17,7 +17,7 @@ use super::checker::ruling;
 use super::overflow::Overflow;
 use super::programs::OUTPUT_LIMIT_BYTES;
 use super::records::Record;
-use super::trust::{Effect, Elsewhere, Standing};
+use super::trust::{self, Effect, Elsewhere, Stake, Standing};
 use super::turns::{alone, beside_others};
 use super::{
     Answer, Cause, Error, Evidence, Input, Judgement, Note, Program, Programs, RunError, Tried,
@@ -57,6 +57,7 @@ pub struct Judge<'a> {
 }
 
 /// A run of the solution whose output is yet to be ruled on.
+#[derive(Debug)]
 pub(super) struct Attempt {
     /// RAN, unless it ended badly or an interactor has ruled.
     pub judgement: Judgement,
@@ -159,6 +160,10 @@ impl<'a> Judge<'a> {
         if !judgement.blames_solution() {
             return Ok(judgement);
         } else if input.source.standing() == Standing::Drawn {
+            if let Err(trouble) = Error::split(self.objection(input))? {
+                let effect: Effect = trust::on_fault(&[input.source.origin()], Stake::Evidence);
+                return Trouble { effect, ..trouble }.shown_by(judgement);
+            }
             self.admit(input)?;
         }
         self.refuse_blank(input)?;
@@ -167,6 +172,7 @@ impl<'a> Judge<'a> {
             self.note_rejected_answer(input, &mut judgement)?;
             judgement = self.weigh_answers(input, judgement)?;
         }
+        judgement.attempt = None;
         self.pass_over_harmless_panic(&mut judgement);
         if !judgement.blames_solution() {
             return Ok(judgement);
@@ -187,11 +193,33 @@ impl<'a> Judge<'a> {
     pub(super) fn judge(
         &self,
         input: &Input,
-        mut answer: Option<Answer>,
+        answer: Option<Answer>,
         runs_beside_others: bool,
     ) -> Tried<Judgement> {
         let attempt: Attempt = self.attempt_fairly(input, answer.as_ref(), runs_beside_others)?;
-        let mut judgement: Judgement = attempt.judgement;
+        self.conclude(input, Arc::new(attempt), answer)
+    }
+
+    /// Rules on the output of `failure` by another `answer`. A second run might print another output.
+    pub(super) fn judge_again(
+        &self,
+        input: &Input,
+        failure: &Judgement,
+        answer: Answer,
+    ) -> Tried<Judgement> {
+        match &failure.attempt {
+            Some(attempt) => self.conclude(input, attempt.clone(), Some(answer)),
+            None => self.judge(input, Some(answer), false),
+        }
+    }
+
+    fn conclude(
+        &self,
+        input: &Input,
+        attempt: Arc<Attempt>,
+        mut answer: Option<Answer>,
+    ) -> Tried<Judgement> {
+        let mut judgement: Judgement = attempt.judgement.clone();
         let needs_ruling: bool = match judgement.verdict {
             Verdict::Ran => !self.is_interactive(),
             verdict => verdict == Verdict::Accepted && self.checker().is_some(),
@@ -207,6 +235,8 @@ impl<'a> Judge<'a> {
             ruled.notes.extend(reference.cloned().map(Note::AnsweredBy));
             if self.is_interactive() {
                 ruled.evidence = judgement.evidence;
+            } else if ruled.blames_solution() {
+                ruled.attempt = Some(attempt.clone());
             }
             ruled.usage = judgement.usage;
             ruled.stderr = judgement.stderr;

@@ -24,7 +24,7 @@ struct Poll {
 
 impl Judge<'_> {
     /// The answer of `input`, if one is sure enough to be saved.
-    pub fn confirm(&self, input: &Input) -> Tried<Answer> {
+    pub fn answer_to_save(&self, input: &Input) -> Tried<Answer> {
         let first: Answer = self.answer(input)?;
         if first.file().is_none() {
             return Ok(first);
@@ -55,7 +55,7 @@ impl Judge<'_> {
             let is_first: bool = answer.file() == failure.answer.as_ref().and_then(Answer::file);
             let judgement: Judgement = match is_first {
                 true => failure.clone(),
-                false => self.judge(input, Some(answer.clone()), false)?,
+                false => self.judge_again(input, &failure, answer.clone())?,
             };
             opinion.solution = judgement.likeness();
             judgements.push(judgement);
@@ -78,7 +78,7 @@ impl Judge<'_> {
                 Trouble::new(cause, Effect::Show).shown_by(judgements.swap_remove(index))
             }
             Ruling::Unchecked => {
-                self.judge(input, Some(Answer::Missing(why_unanswered(input))), false)
+                self.judge_again(input, &failure, Answer::Missing(why_unanswered(input)))
             }
         }
     }
@@ -203,9 +203,10 @@ impl Judge<'_> {
             _ => None,
         };
         let flaw: Flaw = reference.overflow(input)?;
-        let Some(place) = place_of(flaw.clone()) else {
-            return Some((flaw, Doubt::Refuted));
-        };
+        if let Flaw::TooFewBits(doubt) = flaw {
+            return Some((flaw, doubt));
+        }
+        let place = place_of(flaw.clone())?;
         let elsewhere: Elsewhere = self.overflows_elsewhere(
             &reference.helper.source,
             &place,
@@ -252,10 +253,11 @@ impl Judge<'_> {
         for reference in self.references(&[]) {
             let reference: Reference = reference?;
             let Some(solved) = self.ask(reference, input)? else {
+                let ending = input
+                    .refusal_by(reference.helper)
+                    .map(|it| it.flaw.ending());
                 endings.extend(
-                    input
-                        .refusal_by(reference.helper)
-                        .map(|it| it.flaw.ending()),
+                    ending.filter(|&it| trust::bears_on_limits(reference.helper.origin, it)),
                 );
                 continue;
             };

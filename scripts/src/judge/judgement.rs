@@ -2,7 +2,9 @@
 
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 
+use super::case::Attempt;
 use super::trust::Likeness;
 use super::{Answer, Objection, Panic, RunError, Trouble, Unanswered, Verdict};
 use crate::helpers::Helper;
@@ -33,6 +35,8 @@ pub struct Judgement {
     pub answer: Option<Answer>,
     /// What cut the search for an overflow short, where nothing checked the answer.
     pub overflow_check: Option<OverflowCheck>,
+    /// The run whose output was rejected, until every reference has been heard.
+    pub(super) attempt: Option<Arc<Attempt>>,
 }
 
 #[derive(Debug, Clone)]
@@ -110,6 +114,7 @@ impl Judgement {
             output_bytes: 0,
             answer: None,
             overflow_check: None,
+            attempt: None,
         }
     }
 

@@ -20,6 +20,7 @@ mod programs;
 mod records;
 mod reference;
 mod run_error;
+mod shifts;
 mod sources;
 mod suite;
 mod trouble;

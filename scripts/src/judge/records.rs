@@ -203,7 +203,9 @@ impl Judge<'_> {
         let ending = match judgement.verdict {
             Verdict::Accepted => Ending::Printed(Likeness::Same),
             Verdict::Ran => Ending::Exhausted,
-            _ if matches!(reference.overflow(input), Some(Flaw::TooFewBits)) => Ending::Exhausted,
+            _ if matches!(reference.overflow(input), Some(Flaw::TooFewBits(_))) => {
+                Ending::Exhausted
+            }
             _ => Ending::Printed(judgement.likeness()),
         };
         Ok((ending, judgement))
@@ -229,7 +231,7 @@ impl Judge<'_> {
             }
             for source in &sources {
                 if let Ok(other) = Error::split(self.programs.make(source))?
-                    && !reference.solve(&other)?.is_ok_and(|it| is_blank(&it.file))
+                    && reference.solve(&other)?.is_ok_and(|it| !is_blank(&it.file))
                 {
                     return Tried::Ok(false);
                 }

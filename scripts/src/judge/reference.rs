@@ -1,7 +1,6 @@
 //! Runs a reference, which gives an answer or a refusal.
 
-use std::fs::{self, File};
-use std::io::{BufRead, BufReader, Read};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -9,7 +8,8 @@ use anyhow::Result;
 use walkdir::DirEntry;
 
 use super::program::{Program, Ran};
-use super::trust::{Effort, Ending, Standing};
+use super::shifts::Shift;
+use super::trust::{self, Doubt, Effort, Ending, Standing};
 use super::{FailedRun, Input, PanicCause, Programs, RunError, Source, Tried, Variant};
 use crate::cache::digest;
 use crate::cache::inputs::{self, Inputs, remembered};
@@ -43,8 +43,8 @@ pub enum Flaw {
     Failed(FailedRun),
     /// It ended well, but ends like this with overflow checks.
     Overflows(FailedRun),
-    /// The input is too large for its `1 << n`.
-    TooFewBits,
+    /// The input is, or may be, too large for its `1 << n`.
+    TooFewBits(Doubt),
     /// The checker rejects its output.
     Rejected,
     /// A sample shows that its blanks are not the judge's, so its output is not saved as it is.
@@ -55,7 +55,7 @@ impl Flaw {
     pub fn ending<Output>(&self) -> Ending<Output> {
         match self {
             Self::Failed(failed) if failed.is_exhausted() => Ending::Exhausted,
-            Self::TooFewBits => Ending::Exhausted,
+            Self::TooFewBits(_) => Ending::Exhausted,
             _ => Ending::Crashed,
         }
     }
@@ -164,24 +164,27 @@ impl Reference<'_> {
     pub fn overflow(self, input: &Input) -> Option<Flaw> {
         if self.helper.language == Language::Python {
             return None;
-        } else if names_the_sign_bit(input) && self.shifts_one() {
-            return Some(Flaw::TooFewBits);
+        }
+        let shifts: Vec<Shift> = match self.helper.origin {
+            Origin::User => Shift::all_in(&files::read_text(&self.helper.source).ok()?),
+            _ => Vec::new(),
+        };
+        let negative = shifts
+            .iter()
+            .filter(|it| it.may_be_negative_on(&input.file));
+        if let Some(ends_a_loop) = negative.map(|it| it.ends_a_loop).max() {
+            return Some(Flaw::TooFewBits(trust::on_negative_shift(ends_a_loop)));
         }
         let failed: FailedRun = self.solve_as(Variant::Checked, input).ok()?.err()?;
+        let too_few_bits = Some(Flaw::TooFewBits(Doubt::Refuted));
         match &failed.error {
             _ if failed.is_exhausted() => None,
-            RunError::Panicked(panic) if panic.cause == PanicCause::Shift => Some(Flaw::TooFewBits),
+            RunError::Panicked(panic) if panic.cause == PanicCause::Shift => too_few_bits,
             // A check in C or C++ does not tell what it was.
-            RunError::Crash(_) if self.shifts_one() => Some(Flaw::TooFewBits),
+            RunError::Crash(_) if !shifts.is_empty() => too_few_bits,
             RunError::Panicked(_) | RunError::Crash(_) => Some(Flaw::Overflows(failed)),
             _ => None,
         }
-    }
-
-    /// Whether it is the user's, and has `1 << n` for an `n` that is no number.
-    fn shifts_one(self) -> bool {
-        let source: String = files::read_text(&self.helper.source).unwrap_or_default();
-        self.helper.origin == Origin::User && source.split(';').any(shifts_one)
     }
 }
 
@@ -212,30 +215,4 @@ fn run(
     fs::create_dir_all(target.parent().unwrap_or(target))?;
     fs::rename(clean, target)?;
     Ok(Ok((ran.run.usage.cpu, ran.run.usage.memory_bytes())))
-}
-
-fn shifts_one(statement: &str) -> bool {
-    const SUFFIXES: [&str; 6] = ["", "ll", "i32", "_i32", "i64", "_i64"];
-    let is_word = |it: char| it.is_alphanumeric() || it == '_';
-    statement.match_indices("<<").any(|(at, _)| {
-        let left: &str = statement[..at].trim_end();
-        let right: &str = statement[at + 2..].trim_start();
-        let one: &str = left.rsplit(|it| !is_word(it)).next().unwrap_or_default();
-        let suffix: Option<String> = one.strip_prefix('1').map(str::to_lowercase);
-        // In `cout << 1 << endl`, it is printed. A shift there needs brackets.
-        let is_printed: bool = ["cout", "cerr"].iter().any(|it| left.contains(it))
-            && !left[..left.len() - one.len()].trim_end().ends_with('(');
-        suffix.is_some_and(|it| SUFFIXES.contains(&it.as_str()))
-            && !right.starts_with(|it: char| it.is_ascii_digit())
-            && !is_printed
-    })
-}
-
-/// Whether the first line has an `n`, or a word of that length, for which `1 << n` is negative. No
-/// build panics at that, and a loop up to it does nothing.
-fn names_the_sign_bit(input: &Input) -> bool {
-    let mut line: String = String::new();
-    let _ = File::open(&input.file).map(|file| BufReader::new(file.take(256)).read_line(&mut line));
-    let is_sign_bit = |word: &str| [31, 63].contains(&word.parse().unwrap_or(word.len()));
-    line.split_whitespace().any(is_sign_bit)
 }

@@ -124,7 +124,7 @@ impl fmt::Display for Refusal {
                 Some(panic) => format!("is not trusted: with overflow checks, it {}", panic.words),
                 None => "is not trusted: it overflows, or indexes past an array".to_owned(),
             },
-            Flaw::TooFewBits => "is not trusted: n is too large for its `1 << n`".to_owned(),
+            Flaw::TooFewBits(_) => "is not trusted: n seems too large for its `1 << n`".to_owned(),
             Flaw::LooseBlanks => "has other blanks than the sample".to_owned(),
             Flaw::Rejected => "is not trusted: the checker rejects its output too".to_owned(),
         };

@@ -72,7 +72,7 @@ pub fn concluded(judge: &Judge, conclusion: &Conclusion, done: &Coverage, repeat
     }
     let repeat = || result(format_args!("Repeat: {repeat}"));
     match conclusion {
-        Conclusion::Passed(verdict) => {
+        Conclusion::NoFailure(verdict) => {
             coverage::doubts(done);
             coverage::summary(judge, done, *verdict);
             repeat();

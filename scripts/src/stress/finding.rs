@@ -135,7 +135,7 @@ pub(super) fn conclude(
         // The solution fails whatever the answer is, so a helper that breaks costs only the answer.
         failure.input.skipped.clear();
         expected = judge
-            .confirm(&failure.input)
+            .answer_to_save(&failure.input)
             .ok()
             .and_then(|it| it.file().map(PathBuf::from));
     }

@@ -57,7 +57,7 @@ pub struct Progress {
 #[derive(Debug)]
 pub enum Conclusion {
     /// No input broke the solution, and that is worth this verdict.
-    Passed(Verdict),
+    NoFailure(Verdict),
     /// FAIL: on this input, or else before the first.
     Unsettled(Option<Source>, Box<Judgement>),
     /// An input broke the solution.
@@ -67,7 +67,7 @@ pub enum Conclusion {
 impl Conclusion {
     pub fn verdict(&self) -> Verdict {
         match self {
-            Self::Passed(verdict) => *verdict,
+            Self::NoFailure(verdict) => *verdict,
             Self::Unsettled(..) => Verdict::Unsettled,
             Self::Found(finding) => finding.judgement.verdict,
         }
@@ -102,10 +102,11 @@ pub fn stress(
                 // It was an overflow on purpose, which the next search passes over.
                 None => continue,
             },
-            None => match (searched?, unsettled) {
-                (Err(trouble), _) => Conclusion::Unsettled(None, Box::new(trouble.into())),
+            None => match (searched, unsettled) {
+                (Ok(Err(trouble)), _) => Conclusion::Unsettled(None, Box::new(trouble.into())),
                 (_, Some((source, it))) => Conclusion::Unsettled(Some(source), Box::new(it)),
-                (_, None) => Conclusion::Passed(coverage.verdict(judge)),
+                (Err(error), None) => return Err(error),
+                (Ok(Ok(())), None) => Conclusion::NoFailure(coverage.verdict(judge)),
             },
         };
         return Ok((conclusion, coverage));

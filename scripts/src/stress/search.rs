@@ -216,12 +216,11 @@ impl<'a> Search<'a> {
         }
         self.unsettled_runs += 1;
         if effect == Effect::Stop || self.unsettled.is_none() {
-            let mut judgement = Judgement::from(trouble);
+            let (_, judgement) = self.unsettled.insert((source, trouble.into()));
             if let Some(input) = input {
-                judgement = judgement.with_input(&input.file)?;
+                *judgement = judgement.clone().with_input(&input.file)?;
                 input.keep_at(&self.judge.programs.place_of_unsettled())?;
             }
-            self.unsettled = Some((source, judgement));
         }
         match effect == Effect::Stop || self.unsettled_runs >= MOST_UNSETTLED {
             true => Ok(Break(())),

@@ -23,10 +23,16 @@ pub(super) struct Sources<'a> {
 }
 
 impl<'a> Sources<'a> {
-    /// Every source that the problem has, or `only` the one of that name.
+    /// Every source that the problem has, or the stored cases and `only` the one of that name.
     pub fn of(programs: &'a Programs, only: Option<&str>) -> Result<Self> {
         let helpers = &programs.helpers;
-        let mut sources = Self::default();
+        let mut sources = Self {
+            fixed: programs.cases()?,
+            ..Self::default()
+        };
+        sources
+            .fixed
+            .sort_by_cached_key(|case| case.bytes().unwrap_or(u64::MAX));
         let mut makers = Vec::from_iter(helpers.makers());
         if let Some(name) = only {
             makers.retain(|maker| maker.is_called(name));
@@ -39,10 +45,6 @@ impl<'a> Sources<'a> {
                 );
             }
         } else {
-            sources.fixed = programs.cases()?;
-            sources
-                .fixed
-                .sort_by_cached_key(|case| case.bytes().unwrap_or(u64::MAX));
             sources.fixed.extend(programs.fixed_inputs());
         }
         for maker in makers {

@@ -29,7 +29,7 @@ impl TooWeak {
             return;
         };
         for Refusal { reference, flaw } in input.refusals() {
-            if matches!(flaw, Flaw::Failed(_) | Flaw::TooFewBits)
+            if matches!(flaw, Flaw::Failed(_) | Flaw::TooFewBits(_))
                 && let Some(tries) =
                     trust::tries(reference.origin, input.source.standing(), flaw.ending())
             {

@@ -439,3 +439,55 @@ fn a_borrowed_checker_that_only_the_solutions_output_crashes_gives_wa() {
     sandbox.data("checker.rs", checker("output.is_empty()"));
     sandbox.stress("5").ends_in("FAIL").says("input     3");
 }
+
+#[test]
+fn a_solution_that_is_wrong_only_once_gets_no_second_run_to_pass_in() {
+    let sandbox = with_corpus();
+    sandbox.data("correct_0.rs", program(DOUBLE));
+    let mark = sandbox.path("was wrong");
+    sandbox.solve(&format!(
+        "2 * x[0] + usize::from(x[0] == 3 && std::fs::create_dir({mark:?}).is_ok())"
+    ));
+    sandbox.stress("5").ends_in("WA").never_says("disagree");
+}
+
+#[test]
+fn a_shift_by_another_number_hides_no_wrong_answer() {
+    let sandbox = with_solution("", &program("x[0] + 8 + usize::from(x[0] == 31)"));
+    sandbox.helper("generator.rs", plain_generator("println!(\"31 3\")"));
+    sandbox.helper("reference.rs", program("x[0] + (1 << x[1])"));
+    sandbox.stress("2").ends_in("FAIL").says("input     31 3");
+    sandbox.helper("reference.rs", program("x[0] as i64 + (1_i64 << x[1])"));
+    sandbox.stress("2").ends_in("WA");
+}
+
+#[test]
+fn a_brute_force_that_gives_up_excuses_no_endless_loop() {
+    let sandbox = with_corpus();
+    sandbox.remove_data("correct_1.rs");
+    let greedy = "std::hint::black_box(Vec::<u8>::with_capacity(1 << 40));";
+    sandbox.helper(
+        "reference.rs",
+        program(&format!("if x[0] == 3 {{ {greedy} }} {DOUBLE}")),
+    );
+    sandbox.solve(&format!("if x[0] == 3 {{ {ENDLESS} }} {DOUBLE}"));
+    sandbox.stress("5").ends_in("TLE");
+}
+
+#[test]
+fn a_reference_that_prints_nothing_until_it_crashes_is_a_stub() {
+    let sandbox = with_solution("", &program(DOUBLE));
+    sandbox.helper("generator.rs", plain_generator("println!(\"{size}\")"));
+    sandbox.helper("reference.rs", program("assert!(x[0] < 50); \"\""));
+    sandbox.stress("3").ends_in("FAIL").says("prints nothing");
+    assert!(sandbox.saved().is_empty());
+}
+
+#[test]
+fn stored_cases_run_first_with_a_chosen_generator_too() {
+    let sandbox = with_solution("", &program(DOUBLE));
+    sandbox.helper("generator.rs", plain_generator("println!(\"{size}\")"));
+    sandbox.case("stress-9", "1", "3");
+    let chosen = ["stress", "1", "--runs", "2", "--generator", "generator"];
+    sandbox.baek(&chosen).ends_in("WA").says("stress-9");
+}

@@ -12,9 +12,10 @@
 //! That is enough to accept a solution with the same answer. To blame a solution, or to save the
 //! answer, every reference is asked, and two things more must hold:
 //!
-//! 3. There is no [`Doubt`] about its answer: it does not overflow ([`on_overflow`]), and the
-//!    checker accepts the answer.
-//! 4. No other believed reference disagrees ([`believed`], [`on_answers`]).
+//! 3. There is no [`Doubt`] about its answer: it does not overflow ([`on_overflow`],
+//!    [`on_negative_shift`]), and the checker accepts the answer. A rejection leaves the doubt open.
+//! 4. No other believed reference disagrees, unless the solution sides with at least half of the
+//!    borrowed ones ([`believed`], [`on_answers`]).
 //!
 //! An input that the user did not choose may also lie outside the statement ([`on_input`]).
 
@@ -163,6 +164,15 @@ pub fn on_overflow(elsewhere: Elsewhere, is_wrapped: bool) -> Option<Doubt> {
     }
 }
 
+/// The doubt about a reference whose `1 << n` may be negative. A loop up to that does nothing, which
+/// is how a brute force over subsets ends. Any other shift may well be by another number than `n`.
+pub fn on_negative_shift(ends_a_loop: bool) -> Doubt {
+    match ends_a_loop {
+        true => Doubt::Refuted,
+        false => Doubt::Open,
+    }
+}
+
 /// One answer to an input: a reference's, or the one that came with the input.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Opinion {
@@ -259,6 +269,11 @@ pub fn needs_proof(input: Standing, failure: Failure) -> bool {
         Standing::Borrowed => failure != Failure::Other,
         Standing::Drawn => true,
     }
+}
+
+/// Whether the `ending` of a reference tells anything of the limits. The user's may be a brute force.
+pub fn bears_on_limits(reference: Origin, ending: Ending<Effort>) -> bool {
+    reference != Origin::User || ending != Ending::Exhausted
 }
 
 /// What follows from a `failure` that [`needs_proof`], given how each reference fares on the input.

@@ -1,0 +1,71 @@
+//! Finds `1 << n` in a reference's source. For an `n` of 31 or 63 that is negative, and no build
+//! panics, so only the source and the input can tell.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
+
+/// A `1 << n`, for an `n` that is no literal.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Shift {
+    /// Whether the `1` is known to have 64 bits.
+    is_wide: bool,
+    pub ends_a_loop: bool,
+}
+
+impl Shift {
+    pub fn all_in(source: &str) -> Vec<Self> {
+        let statements = source.split(';');
+        let halves =
+            statements.flat_map(|it| it.match_indices("<<").map(|(at, _)| it.split_at(at)));
+        halves.filter_map(Self::between).collect()
+    }
+
+    fn between((left, right): (&str, &str)) -> Option<Self> {
+        let left: &str = left.trim_end();
+        let before: &str = left.trim_end_matches(|it: char| it.is_alphanumeric() || it == '_');
+        let is_wide: bool = match &*left[before.len()..].to_lowercase() {
+            "1" | "1i32" | "1_i32" => false,
+            "1ll" | "1i64" | "1_i64" => true,
+            _ => return None,
+        };
+        // In `cout << 1 << endl`, the 1 is printed.
+        let is_printed: bool = before.trim_end().ends_with("<<");
+        let is_literal: bool = right[2..].trim_start().starts_with(char::is_numeric);
+        let lead: &str = before.trim_end_matches([' ', '(']);
+        (!is_printed && !is_literal).then_some(Self {
+            is_wide,
+            ends_a_loop: lead.ends_with("..") || (lead.ends_with('<') && !lead.ends_with("<<")),
+        })
+    }
+
+    /// Whether the first line of `input` has an `n`, or a word of that length, that makes it negative.
+    pub fn may_be_negative_on(self, input: &Path) -> bool {
+        let mut line: String = String::new();
+        let _ = File::open(input).map(|file| BufReader::new(file.take(256)).read_line(&mut line));
+        let mut numbers = (line.split_whitespace()).map(|word| word.parse().unwrap_or(word.len()));
+        numbers.any(|n: usize| n == 63 || (n == 31 && !self.is_wide))
+    }
+}
+
+#[test]
+fn only_a_one_that_is_shifted_by_a_variable_counts() {
+    for (source, shifts) in [
+        ("for mask in 0..1 << n {}", &[(false, true)][..]),
+        ("for (m = 0; m < (1LL << n); m++)", &[(true, true)]),
+        (
+            "let all = 1_i64 << n; x | 1 << i",
+            &[(true, false), (false, false)],
+        ),
+        ("cout << (1 << n)", &[(false, false)]),
+        ("cout << 1 << endl; 1 << 20; 11 << n; 1u64 << n", &[]),
+    ] {
+        let found = Shift::all_in(source).into_iter();
+        assert!(
+            found
+                .map(|it| (it.is_wide, it.ends_a_loop))
+                .eq(shifts.iter().copied()),
+            "{source}"
+        );
+    }
+}
