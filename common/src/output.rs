@@ -1,6 +1,7 @@
 //! The one buffer of standard output.
 
-use crate::{reader::BEFORE_WAITING, writer::collect_from_writers};
+use crate::reader::{BEFORE_WAITING, USES_STD_STDIN};
+use crate::writer::collect_from_writers;
 use cargo_snippet::snippet;
 
 /// This many bytes wait in a buffer before they are sent.
@@ -38,6 +39,8 @@ impl Output {
             // `std::io::IsTerminal` needs Rust 1.70.
             #[cfg_attr(windows, link_name = "_isatty")]
             fn isatty(descriptor: i32) -> i32;
+            #[cfg_attr(windows, link_name = "_lseek")]
+            fn lseek(descriptor: i32, offset: isize, whence: i32) -> i32;
         }
         extern "C" fn at_exit() {
             Output::lock().flush().ok();
@@ -58,8 +61,10 @@ impl Output {
         *BEFORE_WAITING.lock().unwrap() = || check_output(Output::lock().flush());
         // SAFETY: these only ask about the two standard streams, and note a function.
         unsafe {
+            // `std` would wait at a pipe without sending the buffer. Only a file can seek.
+            let may_wait_unseen = USES_STD_STDIN && lseek(0, 0, 1) < 0;
             // With no buffer here, `std` still holds text back until its line ends.
-            if isatty(0) == 0 && isatty(1) == 0 && !USES_STD_STDOUT {
+            if isatty(0) == 0 && isatty(1) == 0 && !USES_STD_STDOUT && !may_wait_unseen {
                 self.parts().0.reserve(CAPACITY);
                 atexit(at_exit);
             }

@@ -38,7 +38,7 @@ impl Reader<'_> {
     /// Reads a token with `parse`. Panics if that refuses the token, or if the input has ended.
     #[track_caller]
     pub(super) fn next<T>(&mut self, wanted: &str, parse: impl FnOnce(&[u8]) -> Option<T>) -> T {
-        match self.scan(|scanner, source| scanner.token(source, parse)) {
+        match self.scan(|scanner, source| scanner.parse_token(source, parse)) {
             Ok(value) => value,
             Err(token) => reject(wanted, &token),
         }

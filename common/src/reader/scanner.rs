@@ -2,6 +2,10 @@
 
 use super::*;
 
+/// Whether the solution itself uses `std::io::stdin()`. In a bundle, `baek` sets this.
+#[snippet("_reader")]
+pub(crate) const USES_STD_STDIN: bool = false;
+
 /// Called before a read that may wait. The output puts its `flush` here, so a solution that does not
 /// use the output does not carry it.
 #[snippet("_reader")]
@@ -28,7 +32,7 @@ impl Scanner {
 
     /// Takes the next token, and hands it to `parse`. The error is a token that `parse` refuses,
     /// or an empty one at the end of input.
-    pub fn token<T>(
+    pub fn parse_token<T>(
         &mut self,
         source: &mut dyn BufRead,
         parse: impl FnOnce(&[u8]) -> Option<T>,
@@ -118,7 +122,13 @@ impl Scanner {
     fn notice_other_readers(&mut self, source: &mut dyn BufRead) {
         if let Some(left @ 1..) = self.left {
             if (self.in_line || self.blanks.is_some()) && left != self.fill(source).len() {
-                (self.in_line, self.blanks) = (false, None);
+                let is_lost =
+                    |it: std::io::Cursor<Vec<u8>>| it.position() < it.get_ref().len() as u64;
+                assert!(
+                    !self.blanks.take().map_or(false, is_lost),
+                    "std's stdin missed blanks that is_stdin_empty looked past; read a `Line` instead"
+                );
+                self.in_line = false;
             }
         }
     }

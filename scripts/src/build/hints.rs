@@ -5,7 +5,7 @@ use std::iter;
 
 use toml_edit::{Item, Key};
 
-use super::messages::{Mark, Note, lines_of};
+use super::messages::{Mark, Remark, lines_of};
 use super::{Job, Message, blamed_part, testkit};
 use crate::bundle::{Bundle, entries, syntax};
 use crate::workspace::{Manifest, Package, Workspace};
@@ -149,7 +149,7 @@ fn quotes_bound(text: &str, name: &str) -> bool {
 
 /// Whether the trait `name` is `common`'s. The compiler shortens paths, so where other code declares
 /// one of the same name, it is told by where `error` and its `notes` say that it is asked for.
-fn is_commons(name: &str, notes: &[&Note], error: &Message, bundle: &Bundle) -> bool {
+fn is_commons(name: &str, notes: &[&Remark], error: &Message, bundle: &Bundle) -> bool {
     let is_common = |part: usize| bundle.parts[part].name.starts_with("common ");
     let declaring = Vec::from_iter((0..bundle.parts.len()).filter(|&part| {
         let tokens = syntax::tokens_of(&bundle.text_of(part));
@@ -187,6 +187,7 @@ fn missing_dependency(name: &str, package: &Package, workspace: &Workspace) -> O
 }
 
 /// The name that code knows a workspace dependency by. A path library may give itself another.
+/// So may a registry crate, such as `ac-library-rs`, which then gets no hint.
 fn crate_name(key: &str, dependency: &Item, workspace: &Workspace) -> String {
     let own_name = || {
         let folder = workspace.root.join(dependency.get("path")?.as_str()?);

@@ -35,7 +35,8 @@ impl Builder<'_> {
         let places = self.places(&problem.package, &problem.solution, profile, &build.bundle);
         // Not every bundle comes apart, as under a `#[path]` on an inline module. A copy then serves.
         compile(&unfolded(&places, &problem.solution)).or_else(|_| {
-            let (text, copy) = (&build.bundle.text, folder.join(FILE_NAME));
+            let text = &build.bundle.text;
+            let copy = folder.join(FILE_NAME);
             files::write_atomically(&copy, text)?;
             compile(&[SourceFile::root(text, copy)])
         })

@@ -44,12 +44,12 @@ pub struct Message {
     /// Whether it points at code, and so may quote any words.
     pub has_location: bool,
     pub marks: Vec<Mark>,
-    pub notes: Vec<Note>,
+    pub notes: Vec<Remark>,
 }
 
 /// A note or a help below a message.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Note {
+pub struct Remark {
     pub is_help: bool,
     pub text: String,
     pub marks: Vec<Mark>,
@@ -222,8 +222,8 @@ fn marks_of(diagnostic: &Diagnostic) -> Vec<Mark> {
     diagnostic.spans.iter().map(mark).collect()
 }
 
-fn note_of(child: &Diagnostic) -> Note {
-    Note {
+fn note_of(child: &Diagnostic) -> Remark {
+    Remark {
         is_help: child.level == DiagnosticLevel::Help,
         text: child.message.clone(),
         marks: marks_of(child),

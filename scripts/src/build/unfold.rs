@@ -18,7 +18,8 @@ pub fn unfolded(places: &Places, source: &Path) -> Vec<SourceFile> {
 }
 
 fn add_file(files: &mut Vec<SourceFile>, path: PathBuf, original: &Path, code: &[(Place, Token)]) {
-    let (index, folder) = (files.len(), path.with_file_name(""));
+    let index = files.len();
+    let folder = path.with_file_name("");
     files.push(SourceFile {
         path,
         original: original.to_owned(),

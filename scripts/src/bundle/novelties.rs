@@ -20,6 +20,7 @@ use crate::workspace::RustVersion;
 const NEW_IN_PRELUDE: [&str; 4] = ["size_of", "size_of_val", "align_of", "align_of_val"];
 /// The types that Rust 1.76 added to `std::hash`. Clippy knows them by their older place.
 const NEW_IN_HASH: [&str; 2] = ["DefaultHasher", "RandomState"];
+const OWNING_METHODS: [&str; 4] = ["clone", "collect", "to_string", "to_vec"];
 const OPERATORS: [&str; 3] = ["+", "*", "/"];
 
 /// A use of something that older compilers lack.
@@ -91,7 +92,9 @@ impl Findings {
         if signature.constness.is_none() {
             return;
         }
-        syntax::walk(quote!(#signature #body), &mut |at| {
+        // A constant inside it may do more than the function itself.
+        let code = (body.stmts.iter()).filter(|it| !matches!(it, syn::Stmt::Item(_)));
+        syntax::walk(quote!(#signature #(#code)*), &mut |at| {
             if at.is(("&", Optional(LIFETIME), "mut")) {
                 self.add(83, "`&mut` in a `const fn`", signature.span());
             } else if is_float(at) && (at.follows(OPERATORS) || at.precedes(OPERATORS)) {
@@ -143,6 +146,12 @@ impl Visit<'_> for Findings {
             let minor = if tuple.elems.len() == 2 { 79 } else { 85 };
             self.add(minor, "`collect` into a tuple", tuple.span());
         }
+        if let Some(init) = &local.init
+            && matches!(*init.expr, Expr::If(_) | Expr::Match(_))
+            && borrows_temporary(&init.expr)
+        {
+            self.add(79, "`&` of a temporary value in a branch", init.expr.span());
+        }
         visit::visit_local(self, local);
     }
 
@@ -189,6 +198,28 @@ impl Visit<'_> for Findings {
         if let Ok(code) = syn::parse2(code) {
             self.visit_expr(&code);
         }
+    }
+}
+
+/// Whether `value`, or one of its branches, ends in something like `&vec![]` or `&f()`.
+fn borrows_temporary(value: &Expr) -> bool {
+    let ends = |block: &syn::Block| matches!(block.stmts.last(), Some(syn::Stmt::Expr(last, None)) if borrows_temporary(last));
+    match value {
+        Expr::Reference(it) => match &*it.expr {
+            Expr::Macro(call) => ["vec", "format"]
+                .iter()
+                .any(|name| call.mac.path.is_ident(name)),
+            Expr::MethodCall(call) => OWNING_METHODS.iter().any(|name| call.method == name),
+            // `Some(1)` is a constant, which lives for ever.
+            Expr::Call(call) => syntax::any_token(quote!(#call), |at| at.is(["new", "from"])),
+            _ => false,
+        },
+        Expr::If(it) => {
+            ends(&it.then_branch) || it.else_branch.iter().any(|it| borrows_temporary(&it.1))
+        }
+        Expr::Match(it) => it.arms.iter().any(|arm| borrows_temporary(&arm.body)),
+        Expr::Block(it) => ends(&it.block),
+        _ => false,
     }
 }
 

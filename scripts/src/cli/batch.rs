@@ -55,7 +55,9 @@ impl Batch<'_> {
             Ok((judge, tested))
         };
 
-        let (mut worst, mut summary, mut done) = (Status::Success, Summary::default(), 0);
+        let mut worst = Status::Success;
+        let mut summary = Summary::default();
+        let mut done = 0;
         let mut bar = (ids.len() > 1).then(|| Bar::start("Compiling"));
         parallel::in_order(ids.len(), options.problems_at_once, job, |result| {
             if layout == Layout::Table && done > 0 {

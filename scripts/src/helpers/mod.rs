@@ -174,7 +174,8 @@ impl Helpers {
                 None => self.gaps.push(CorpusGap::NoSuchFile(name)),
             }
         }
-        let (mut added, mut foreign) = (Vec::new(), None);
+        let mut added = Vec::new();
+        let mut foreign = None;
         for file in &entry.files {
             let Some(role) = Role::in_corpus(file) else {
                 continue;

@@ -370,7 +370,7 @@ impl<'a> Judge<'a> {
         dialogue.solution.stderr = solution.relocate(&dialogue.solution.stderr);
         dialogue.interactor.stderr = program.relocate(&dialogue.interactor.stderr);
 
-        let ruled = ruling(interactor, &dialogue.interactor, interactor_limits);
+        let ruled = Error::split(ruling(interactor, &dialogue.interactor, interactor_limits))?;
         let is_accepted: bool = matches!(&ruled, Ok(it) if it.verdict == Verdict::Accepted);
         let error: Option<RunError> = RunError::of(&dialogue.solution, limits);
         let judgement: Result<Judgement, Trouble> = match (ruled, answer) {

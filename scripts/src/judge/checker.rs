@@ -93,7 +93,7 @@ impl Checker<'_> {
         if style == CheckerStyle::Boj && run.stopped.is_none() && run.exit != Exit::Code(0) {
             return Ok(self.rejection(run.exit, &run.stderr));
         }
-        Ok(ruling(self.helper, &run, ran.limits)?)
+        ruling(self.helper, &run, ran.limits)
     }
 
     /// The WA from a checker that ended in this way.
@@ -154,7 +154,7 @@ impl Checker<'_> {
 }
 
 /// The verdict that a checker or an interactor gave, by testlib's exit codes.
-pub(super) fn ruling(helper: &Helper, run: &Run, limits: Limits) -> Result<Judgement, Trouble> {
+pub(super) fn ruling(helper: &Helper, run: &Run, limits: Limits) -> Tried<Judgement> {
     let said: String = run.stderr.trim().to_owned();
     // `_pc(N)` exits with N, whatever else that code means, so only testlib's words tell.
     let is_partial: bool = said.lines().any(|it| it.starts_with("partially correct ("));
@@ -167,7 +167,7 @@ pub(super) fn ruling(helper: &Helper, run: &Run, limits: Limits) -> Result<Judge
         (Some(1), _) => Verdict::WrongAnswer,
         (Some(2), _) => Verdict::PresentationError,
         (_, Some(failed)) => {
-            return Err(Trouble::of(helper, Fault::Ended(failed), Stake::Evidence));
+            return Err(Trouble::of(helper, Fault::Ended(failed), Stake::Evidence).into());
         }
     };
     Ok(Judgement::new(verdict, Reason::Ruled(helper.clone(), said)))

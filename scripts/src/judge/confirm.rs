@@ -5,7 +5,7 @@ use std::path::Path;
 use super::answer::why_unanswered;
 use super::reference::{Flaw, Reference, Refusal};
 use super::trust::{
-    self, Doubt, Effect, Effort, Elsewhere, Ending, Failure, Likeness, Opinion, Ruling, Stake,
+    self, Doubt, Effect, Effort, Elsewhere, Ending, FailureKind, Likeness, Opinion, Ruling, Stake,
 };
 use super::{
     Answer, Cause, Evidence, Fault, Input, Judge, Judgement, Note, Reason, Tried, Trouble,
@@ -275,7 +275,7 @@ impl Judge<'_> {
             }
         }
         let (time, cause) = quickest.unwrap_or((0.0, Cause::Unsolved(input.refusals().pop())));
-        let mut failure: Failure = self.failure_in(judgement);
+        let mut failure: FailureKind = self.failure_in(judgement);
         // Only a longer run tells whether the solution is slower than a reference that is late too.
         if time > 1.0 && judgement.verdict == Verdict::TimeLimit && judgement.stopped.is_some() {
             let mut longer: Limits = self.limits;
@@ -288,16 +288,16 @@ impl Judge<'_> {
         }
     }
 
-    fn failure_in(&self, judgement: &Judgement) -> Failure {
+    fn failure_in(&self, judgement: &Judgement) -> FailureKind {
         match judgement.verdict {
             Verdict::TimeLimit => self.time_of(judgement),
-            Verdict::MemoryLimit => Failure::Memory,
-            _ => Failure::Other,
+            Verdict::MemoryLimit => FailureKind::Memory,
+            _ => FailureKind::Other,
         }
     }
 
-    fn time_of(&self, judgement: &Judgement) -> Failure {
-        Failure::Time {
+    fn time_of(&self, judgement: &Judgement) -> FailureKind {
+        FailureKind::Time {
             share: match judgement.stopped {
                 // One that waits for ever takes no time.
                 Some(Stop::Idle) => f64::INFINITY,

@@ -15,7 +15,7 @@ use super::{Fault, Input, Program, Programs, Source, Tried, Trouble, Variant};
 use crate::cache::inputs::{Inputs, remembered};
 use crate::files;
 use crate::helpers::Helper;
-use crate::judge::draw::{self, Model, Notes, Order, Status, Undrawable};
+use crate::judge::draw::{self, DrawEnd, Model, Notes, Order, Undrawable};
 use crate::run::{Limits, Stop};
 use crate::workspace::Call;
 
@@ -145,12 +145,12 @@ impl Programs<'_> {
     }
 }
 
-fn status_of(ran: &Ran) -> Status {
+fn status_of(ran: &Ran) -> DrawEnd {
     match ran.run.code() {
-        Some(0) => Status::Legal,
-        Some(TOO_LONG) => Status::TooLong,
-        None if ran.run.stopped.is_some() => Status::TimedOut,
-        _ => Status::Illegal,
+        Some(0) => DrawEnd::Legal,
+        Some(TOO_LONG) => DrawEnd::TooLong,
+        None if ran.run.stopped.is_some() => DrawEnd::TimedOut,
+        _ => DrawEnd::Illegal,
     }
 }
 

@@ -48,7 +48,7 @@ pub enum Reason {
     /// is why its output is unchecked.
     DebugPanic(Panic, Box<Reason>),
     /// Its output differs from the answer. The evidence tells where.
-    Differs(compare::Fault),
+    Differs(compare::Symptom),
     /// A checker or an interactor gave the verdict, and said this.
     Ruled(Helper, String),
     /// It gave only some of the points, and said this.

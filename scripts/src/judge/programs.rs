@@ -105,7 +105,8 @@ impl<'a> Programs<'a> {
 
     /// What the compiler said, and the program if there is one.
     fn build(&self, helper: &Helper, variant: Variant) -> Result<(String, Option<Program>)> {
-        let (builder, source) = (self.builder, &helper.source);
+        let builder = self.builder;
+        let source = &helper.source;
         match helper.language {
             Language::Python => Ok((String::new(), Some(Program::python(builder, source)?))),
             Language::Cpp | Language::C => {
@@ -167,7 +168,8 @@ impl<'a> Programs<'a> {
 
     /// Adds to `inputs` what the build of `helper` would read. It will report any error itself.
     pub fn record_inputs(&self, helper: &Helper, inputs: &mut Inputs) {
-        let (builder, source) = (self.builder, &helper.source);
+        let builder = self.builder;
+        let source = &helper.source;
         match helper.language {
             Language::Python => inputs.watch(source),
             Language::Cpp | Language::C => {

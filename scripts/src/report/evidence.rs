@@ -24,7 +24,8 @@ pub fn explain_verdict(subject: &str, judgement: &Judgement) {
     };
     let (first, rest) = reason.split_once('\n').unwrap_or((&reason, ""));
     let colon = if first.is_empty() { "" } else { ": " };
-    let (verdict, subject) = (styled(judgement.verdict, 0), visible(subject));
+    let verdict = styled(judgement.verdict, 0);
+    let subject = visible(subject);
     let first = cut_end(&visible(first), 400);
     ranked(Rank::Cause, || {
         result(format_args!("\n{verdict} on {subject}{colon}{first}"))

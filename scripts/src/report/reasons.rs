@@ -46,8 +46,8 @@ pub fn reason_in_words(judgement: &Judgement) -> String {
     words.trim_end().to_owned()
 }
 
-pub fn difference_in_words(fault: compare::Fault, at: &Difference) -> String {
-    use compare::Fault::*;
+pub fn difference_in_words(fault: compare::Symptom, at: &Difference) -> String {
+    use compare::Symptom::*;
     let place = format!("line {}, column {}", at.printed.line, at.printed.column);
     let elsewhere = match at.expected.line == at.printed.line {
         true => String::new(),

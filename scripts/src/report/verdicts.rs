@@ -81,10 +81,8 @@ fn table(problem: &Problem, tested: &Results) {
     let widest = names.iter().map(|name| name.width()).max().unwrap_or(0);
     let columns = widest.min(screen_width().saturating_sub(21 + verdict_columns).max(8));
     for (name, (_, judgement)) in names.iter().zip(&tested.cases) {
-        let (verdict, name) = (
-            styled(judgement.verdict, verdict_columns),
-            pad(&cut_end(name, columns), columns),
-        );
+        let verdict = styled(judgement.verdict, verdict_columns);
+        let name = pad(&cut_end(name, columns), columns);
         result(format_args!(
             "  {verdict}{name}{}",
             figures(problem, judgement.usage)
@@ -112,10 +110,8 @@ fn by_verdict(problem: &Problem, tested: &Results, verdict_columns: usize) {
         *peak = peak.max(*usage);
     }
     let total = tested.cases.len().to_string();
-    let (digits, columns) = (
-        total.len(),
-        screen_width().saturating_sub(27 + verdict_columns + 2 * total.len()),
-    );
+    let digits = total.len();
+    let columns = screen_width().saturating_sub(27 + verdict_columns + 2 * total.len());
     for ((_, verdict), (names, peak)) in groups {
         result(format_args!(
             "  {}{:>digits$} of {total}{}  {}",
@@ -174,7 +170,8 @@ fn explanations(problem: &Problem, tested: &Results, profile: Profile) {
         .get(EXPLAINED_CASES)
         .and_then(|(it, _)| it.case())
     {
-        let (more, id) = (to_explain.len() - EXPLAINED_CASES, problem.id);
+        let more = to_explain.len() - EXPLAINED_CASES;
+        let id = problem.id;
         let next = format!(
             "baek test {id} --case {:?}{}",
             case.name,
@@ -221,10 +218,8 @@ fn json(id: ProblemId, tested: &Results) {
 
 /// Prints how a run on the terminal ended.
 pub fn ended(problem: &Problem, judgement: &Judgement) {
-    let (verdict, figures) = (
-        styled(judgement.verdict, 0),
-        figures(problem, judgement.usage),
-    );
+    let verdict = styled(judgement.verdict, 0);
+    let figures = figures(problem, judgement.usage);
     note(format!("{verdict}{figures}  {}", reason_in_words(judgement)).trim_end());
     on_limits(problem, [judgement].into_iter());
 }

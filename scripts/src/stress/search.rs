@@ -41,7 +41,7 @@ pub(super) struct Search<'a> {
 /// One run, as a worker leaves it.
 enum Run {
     LeftOut,
-    NoInput(Trouble),
+    NoInput(Box<Trouble>),
     Judged(Box<(Input, Measure, Result<Judgement, Trouble>)>),
 }
 
@@ -156,7 +156,7 @@ impl<'a> Search<'a> {
     ) -> Result<ControlFlow<()>> {
         let (input, measure, looked) = match run {
             Run::LeftOut => return Ok(Continue(())),
-            Run::NoInput(trouble) => return self.take_trouble(source, None, trouble),
+            Run::NoInput(trouble) => return self.take_trouble(source, None, *trouble),
             Run::Judged(judged) => *judged,
         };
         // The worker may have believed a reference that an earlier run has since ruled out.
@@ -237,7 +237,7 @@ impl Runner<'_> {
         let programs = &self.judge.programs;
         let mut input: Input = match Error::split(programs.make(source))? {
             Ok(input) => input,
-            Err(trouble) => return Ok(Run::NoInput(trouble)),
+            Err(trouble) => return Ok(Run::NoInput(Box::new(trouble))),
         };
         if self.to_beat.is_some_and(|bytes| input.bytes >= bytes) {
             return Ok(Run::LeftOut);

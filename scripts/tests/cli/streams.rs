@@ -67,6 +67,8 @@ impl Mixer {
         let indented = "      a line\n".repeat(10_000);
         self.prints(&"yA".repeat(10_000), &indented, &indented);
         if self.uses_std {
+            let far = format!("{}a\nb\n", " ".repeat(100_000));
+            self.run("eAsAeA", &far, usize::MAX).says("missed blanks");
             self.prints("iAsAsAlA", "2\n a\n b\n", "2\n\n a\n b\n");
         }
     }
@@ -185,9 +187,36 @@ fn a_timeout_from_printing_gets_the_import_and_any_other_does_not() {
     sandbox.problem(1, tables, "fn main() { loop { println!(\"1\") } }");
     sandbox.baek(&["test", "1"]).exits(1).says(import);
 
+    let flushing =
+        format!("{import} fn main() {{ let _ = std::io::stdout(); loop {{ println!(\"1\") }} }}");
+    sandbox.problem(1, tables, &flushing);
+    sandbox.baek(&["test", "1"]).exits(1).says("turns it off");
+
     let thinking =
         "fn main() { println!(\"{0:60000}{0:60000}\", 1); loop { std::hint::black_box(0); } }";
     sandbox.problem(1, tables, thinking);
     let outcome = sandbox.baek(&["test", "1"]);
     assert!(!outcome.exits(1).says("TLE").stdout.contains("buffered"));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_dialogue_needs_no_flush_where_std_reads_the_replies() {
+    let sandbox = Sandbox::new();
+    let solution = "use common::{buffered::println, input};
+        fn main() {
+            input! { n: u8 }
+            println!(\"{n}\");
+            assert_eq!(std::io::stdin().lines().nth(1).unwrap().unwrap(), \"8\");
+            println!(\"8\");
+            input! { _: u8 }
+        }";
+    sandbox.problem(1, "[dependencies]\ncommon.workspace = true", solution);
+    let interactor = "fn main() { testkit::interact(|_, solution, _| {
+        for n in 7..9 { solution.send(n); solution.within(n..=n); }
+        solution.send(9)
+    }) }";
+    sandbox.write("testcases/1/interactor.rs", interactor);
+    sandbox.write("testcases/1/a.in", "");
+    assert_eq!(sandbox.verdicts(), "a=AC");
 }

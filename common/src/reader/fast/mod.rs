@@ -16,11 +16,6 @@ use {batch::*, chunk::*, decimal::*, singles::*};
 #[cfg(target_arch = "x86_64")]
 use {lanes::*, simd::*};
 
-/// Whether the solution itself uses `std::io::stdin()`. In a bundle, `baek` sets this. The reader
-/// then takes nothing ahead, and is as slow as the default one.
-#[snippet("reader_fast")]
-const USES_STD_STDIN: bool = false;
-
 /// Reads tokens, which are separated by blanks: spaces and control characters.
 ///
 /// # Panics
@@ -147,7 +142,7 @@ impl Reader<'_> {
     #[track_caller]
     fn copy_token(&mut self, wanted: &str) -> &[u8] {
         // A token that is refused comes back as a copy.
-        let refused = self.scan(|scanner, source| scanner.token(source, |_| None::<()>));
+        let refused = self.scan(|scanner, source| scanner.parse_token(source, |_| None::<()>));
         self.lent = refused.unwrap_err();
         if self.lent.is_empty() {
             reject(wanted, b"")
@@ -199,6 +194,7 @@ impl Reader<'_> {
             None => {
                 lock = STDIN.lock().expect("cannot read the input");
                 stdin = std::io::stdin();
+                // The reader then takes nothing ahead, and is as slow as the default one.
                 if USES_STD_STDIN {
                     return read(&mut lock.0, &mut stdin.lock());
                 }

@@ -6,11 +6,18 @@ use super::*;
 #[snippet("writer_fast")]
 pub(crate) type Quads = [u8; 4 * 10_001];
 
-/// Works the table out. That takes microseconds here, where a constant would
+/// The table, which is worked out once. That takes microseconds here, where a constant would
 /// cost every compile many milliseconds.
 #[snippet("writer_fast")]
 #[inline]
-pub(crate) fn quads() -> Box<Quads> {
+pub(crate) fn quads() -> &'static Quads {
+    static QUADS: std::sync::Mutex<Option<&Quads>> = std::sync::Mutex::new(None);
+    QUADS.lock().unwrap().get_or_insert_with(make_quads)
+}
+
+#[snippet("writer_fast")]
+#[inline]
+fn make_quads() -> &'static Quads {
     let mut quads = Box::new([b'0'; 4 * 10_001]);
     let mut n = 1;
     while n < 10_000 {
@@ -21,7 +28,7 @@ pub(crate) fn quads() -> Box<Quads> {
         quads[at + 3] = b'0' + (n % 10) as u8;
         n += 1;
     }
-    quads
+    Box::leak(quads)
 }
 
 #[snippet("writer_fast")]
@@ -43,7 +50,7 @@ impl Writer<'_> {
             value as u64
         };
         let number = Numeral {
-            quads: &self.quads,
+            quads: self.quads,
             room,
             len: is_negative as usize,
         };

@@ -21,7 +21,7 @@ pub struct Writer<'a> {
     /// How much of the queue is written. Inside a piece, that is more than is published.
     len: usize,
     is_in_piece: bool,
-    quads: Box<Quads>,
+    quads: &'static Quads,
 }
 
 #[snippet("writer_fast")]

@@ -45,7 +45,8 @@ pub fn watch(listing: &Reply, given_folders: &[&Path], inputs: &mut Inputs) {
     let (found, missing): (Vec<_>, Vec<_>) = depfile::files(&listing.stdout)
         .into_iter()
         .partition(|header| header.is_absolute());
-    let (mut names, mut asked) = (BTreeSet::from_iter(missing), Vec::new());
+    let mut names = BTreeSet::from_iter(missing);
+    let mut asked = Vec::new();
     for header in &found {
         if system_folders
             .iter()

@@ -122,7 +122,8 @@ impl Loader<'_> {
     }
 
     fn load_import(&mut self, site: &Site, item: &syn::ItemUse, head: &Head) {
-        let (attributes, visibility) = (&item.attrs, &item.vis);
+        let attributes = &item.attrs;
+        let visibility = &item.vis;
         let text = syntax::spaced(quote!(#(#attributes)* #visibility));
         let private_to = self.private_to(site, visibility);
         for mut leaf in imports::leaves(&item.tree) {

@@ -16,7 +16,9 @@ const FLAGS: [(&str, &[&str]); 2] = [
 
 /// The item of `common` that is called `name`.
 pub fn item(outline: &Outline, crates: &[Crate], name: &str) -> Option<NodeId> {
-    let is_it = |node: &Node| node.name == name && crates[node.krate].is_common();
+    let is_it = |node: &Node| {
+        node.name == name && crates[node.krate].is_common() && !matches!(node.kind, Kind::Import(_))
+    };
     outline.nodes.iter().position(is_it)
 }
 

@@ -223,7 +223,8 @@ impl Walk<'_> {
             .map(|id| &self.outline[id])
             .filter(|node| matches!(node.kind, Kind::ProcMacro))
         {
-            let (name, package) = (&node.name, &self.crates[node.krate].package);
+            let name = &node.name;
+            let package = &self.crates[node.krate].package;
             if name != "fastout" || package != "proconio-derive" {
                 let reason = format!(
                     "`{name}` is a procedural macro of `{package}`, which the judge cannot run; write out the code that it makes"
@@ -305,10 +306,8 @@ impl Walk<'_> {
     }
 
     fn refuse(&self, id: NodeId, reason: &str) -> Result<()> {
-        let (krate, error) = (
-            self.outline[id].krate,
-            anyhow!("{}: {reason}", self.outline.place(id)),
-        );
+        let krate = self.outline[id].krate;
+        let error = anyhow!("{}: {reason}", self.outline.place(id));
         if krate == self.outline.program() {
             return Err(error);
         }

@@ -135,6 +135,7 @@ impl Graph {
         let key = digest([&manifest]);
         inputs.watch_stamp(&workspace.root.join("Cargo.lock"));
         let lock = lock_file(workspace);
+        // A dependency that the lock file does not pin stays at the version that was first found.
         // Adding a problem changes the lock file too, but only in entries that have no source.
         let entries = lock.split("[[package]]").map(str::trim);
         let pinned = digest(entries.filter(|entry| entry.contains("source =")));

@@ -33,7 +33,8 @@ fn declared(source: &str) -> impl Iterator<Item = &str> {
     let statements = code.flat_map(|line| line.split_inclusive(';'));
     statements.filter_map(|statement| {
         let mut words = statement.strip_suffix(';')?.split_whitespace().rev();
-        let (name, keyword) = (words.next()?, words.next()?);
+        let name = words.next()?;
+        let keyword = words.next()?;
         let is_identifier = name.chars().all(|c| c.is_alphanumeric() || c == '_');
         (keyword == "mod" && is_identifier).then_some(name)
     })

@@ -35,7 +35,7 @@ pub fn explain<Text: Read + Seek>(
     expected: Text,
     printed: Text,
     tolerance: Option<f64>,
-) -> io::Result<Option<(Difference, Fault)>> {
+) -> io::Result<Option<(Difference, Symptom)>> {
     let mut expected = BufReader::with_capacity(BUFFER_BYTES, expected);
     let mut printed = BufReader::with_capacity(BUFFER_BYTES, printed);
     let start = identical_start(&mut expected, &mut printed)?;
@@ -50,7 +50,7 @@ pub fn explain<Text: Read + Seek>(
         return Ok(None);
     };
     let difference = Difference {
-        is_layout_only: mismatch.fault == Fault::Blanks,
+        is_layout_only: mismatch.fault == Symptom::Blanks,
         expected: Excerpt::around(&mut expected, mismatch.expected_offset)?,
         printed: Excerpt::around(&mut printed, mismatch.printed_offset)?,
     };
@@ -84,7 +84,7 @@ fn identical_start(left: &mut impl BufRead, right: &mut impl BufRead) -> io::Res
 
 /// What is wrong with an output.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Fault {
+pub(crate) enum Symptom {
     Empty,
     OnlyBlanks,
     TooShort,
@@ -97,7 +97,7 @@ pub(crate) enum Fault {
 }
 
 struct Mismatch {
-    fault: Fault,
+    fault: Symptom,
     expected_offset: u64,
     printed_offset: u64,
 }
@@ -120,12 +120,12 @@ fn first_mismatch(
             let pairs = wanted.text.iter().zip(&found.text);
             let shared = pairs.take_while(|(a, b)| a == b).count() as u64;
             let fault = match (found.is_end(), found.offset) {
-                (true, 0) if found.gap.is_empty => Fault::Empty,
-                (true, 0) => Fault::OnlyBlanks,
-                (true, _) => Fault::TooShort,
-                _ if wanted.is_end() => Fault::TooLong,
-                _ if has_differed => Fault::LaterToken,
-                _ => Fault::FirstDifference,
+                (true, 0) if found.gap.is_empty => Symptom::Empty,
+                (true, 0) => Symptom::OnlyBlanks,
+                (true, _) => Symptom::TooShort,
+                _ if wanted.is_end() => Symptom::TooLong,
+                _ if has_differed => Symptom::LaterToken,
+                _ => Symptom::FirstDifference,
             };
             return Ok(Some(Mismatch {
                 fault,
@@ -142,7 +142,7 @@ fn first_mismatch(
                 false => token.gap.offset,
             };
             wrong_gap = Some(Mismatch {
-                fault: Fault::Blanks,
+                fault: Symptom::Blanks,
                 expected_offset: place(wanted),
                 printed_offset: place(found),
             });

@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::ValidatorRuns;
-use super::notes::{Kind, Notes, Site, Status};
+use super::notes::{DrawEnd, Notes, Site, SiteKind};
 use super::rules::{Choice, Order, Relation, Rules, SiteId, UNIFORM};
 
 /// Stands among the counts for the turns of a loop that ends at a sentinel, or at the end of input.
@@ -76,7 +76,7 @@ impl Layout {
     /// A run with every number from 1 to 3, which is no usual sentinel.
     pub fn tiny_order<'a>(&self, rules: &'a Rules, seed: u64) -> Order<'a> {
         let range = |site: &Site| match site.kind {
-            Kind::Number | Kind::Size => (1, 3),
+            SiteKind::Number | SiteKind::Size => (1, 3),
             _ => (0, i64::MAX),
         };
         self.order(rules, seed, |_| (2, 3), |_, site| (UNIFORM, range(site)))
@@ -117,7 +117,12 @@ impl Layout {
                 .iter()
                 .chain(is_in_loop.then_some(&TURNS))
                 .map(value);
-            factors.product::<f64>() * if site.kind == Kind::Number { 2.0 } else { 1.0 }
+            factors.product::<f64>()
+                * if site.kind == SiteKind::Number {
+                    2.0
+                } else {
+                    1.0
+                }
         };
         self.sites.iter().map(bytes).fold(0.0, f64::max)
     }
@@ -134,17 +139,20 @@ impl Layout {
     /// Whether the validator reads `count` with no upper bound.
     pub fn is_unbounded(&self, count: SiteId) -> bool {
         let site = self.sites.get(&count);
-        site.is_none_or(|site| site.kind == Kind::Size && site.high == i64::from(i32::MAX))
+        site.is_none_or(|site| site.kind == SiteKind::Size && site.high == i64::from(i32::MAX))
     }
 
     /// Finds the counts: sets each number to three values, and sees what changes with it.
     pub fn find_counts(&mut self, validator_runs: &ValidatorRuns, rules: &Rules) -> Result<()> {
         let mut ids = Vec::from_iter(self.sites.keys().copied());
-        ids.retain(|&id| matches!(self.sites[&id].kind, Kind::Number | Kind::Size));
+        ids.retain(|&id| matches!(self.sites[&id].kind, SiteKind::Number | SiteKind::Size));
         ids.retain(|&id| rules.of(id).relation != Relation::Same && self.sites[&id].span() > 1);
         ids.sort_by_key(|id| self.sites[id].order);
-        let (mut counts, mut bounds, mut lifts) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut followed, mut squares) = (BTreeMap::<SiteId, Vec<SiteId>>::new(), Vec::new());
+        let mut counts = Vec::new();
+        let mut bounds = Vec::new();
+        let mut lifts = Vec::new();
+        let mut followed = BTreeMap::<SiteId, Vec<SiteId>>::new();
+        let mut squares = Vec::new();
         for &id in &ids {
             let site = &self.sites[&id];
             let least = site
@@ -171,12 +179,12 @@ impl Layout {
             // A number that chooses a branch changes which sites read at all.
             let is_branch = small.sites.keys().any(|&it| large.calls(it) == 0)
                 || (site.span() <= 5 && large.sites.len() > small.sites.len());
-            let is_size = site.kind == Kind::Size && site.span() > 2;
+            let is_size = site.kind == SiteKind::Size && site.span() > 2;
             let is_loop = !grown.is_empty() && !is_branch && small.is_whole && large.is_whole && {
                 let middle = run(values[1])?;
                 grown.iter().any(|&it| middle.calls(it) > small.calls(it))
             };
-            if is_loop || is_size || (large.status == Status::TooLong && small.is_whole) {
+            if is_loop || is_size || (large.status == DrawEnd::TooLong && small.is_whole) {
                 counts.push(id);
                 for &other in &grown {
                     followed.entry(other).or_default().push(id);

@@ -10,7 +10,7 @@ use super::ValidatorRuns;
 use super::layout::Layout;
 use super::literals::Literals;
 use super::moves::Moves;
-use super::notes::{Kind, Notes, Site, Status, Violation};
+use super::notes::{DrawEnd, Notes, Site, SiteKind, Violation};
 use super::rules::{Rules, SiteId, UNIFORM};
 
 /// The most that a count is in each trial. Rules about pairs fail surely only on the longer lists.
@@ -142,14 +142,14 @@ impl<'a> Learner<'a> {
                 false => (most / 2, most),
             };
             let value = |_, site: &Site| match site.kind {
-                Kind::Size => (UNIFORM, (0, most)),
-                Kind::Number if index % 4 != 3 => (UNIFORM, around_zero(site, most)),
+                SiteKind::Size => (UNIFORM, (0, most)),
+                SiteKind::Number if index % 4 != 3 => (UNIFORM, around_zero(site, most)),
                 _ => (UNIFORM, (i64::MIN, i64::MAX)),
             };
             let notes =
                 self.validator_runs
                     .run(&self.layout.order(rules, index as u64, count, value))?;
-            if notes.status != Status::TooLong || most <= 2 {
+            if notes.status != DrawEnd::TooLong || most <= 2 {
                 return Ok(notes);
             }
             most /= 3;
@@ -181,7 +181,8 @@ impl<'a> Learner<'a> {
         moves: Vec<Rules>,
         before: &[Notes],
     ) -> Result<Option<Rules>> {
-        let (base, mut best) = (failures(before, target), None);
+        let base = failures(before, target);
+        let mut best = None;
         for allowed in [0, base / 4, base * 3 / 5] {
             for rules in moves.iter().filter(|_| self.validator_runs.has_runs_left()) {
                 let bar = best
@@ -211,7 +212,8 @@ impl<'a> Learner<'a> {
     ) -> Result<Option<usize>> {
         let mut order = Vec::from_iter(0..before.len());
         order.sort_by_key(|&index| !before[index].violations.contains_key(&target));
-        let (mut after, mut left) = (Vec::new(), 0);
+        let mut after = Vec::new();
+        let mut left = 0;
         for index in order {
             let (old, new) = (&before[index], self.trial(rules, index)?);
             // A run that ends early, or skips a branch, has not shown that it would pass.
@@ -247,7 +249,7 @@ const MISMATCH: Violation = -2;
 /// Whether a run with tiny counts went on until it was too long, or had used up its patience.
 fn is_endless(notes: &Notes) -> bool {
     let has_long_loop = notes.sites.values().any(|site| site.calls > 1000);
-    notes.status == Status::TooLong || (!notes.is_whole && has_long_loop)
+    notes.status == DrawEnd::TooLong || (!notes.is_whole && has_long_loop)
 }
 
 fn failures(trials: &[Notes], violation: Violation) -> usize {

@@ -8,7 +8,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::layout::Layout;
-use super::notes::{Notes, Status};
+use super::notes::{DrawEnd, Notes};
 use super::rules::{HIGHEST, LOWEST, Order, Rules, SHAPES, SMALL, SiteId, UNIFORM};
 use super::{MOST_BYTES, ValidatorRuns};
 
@@ -153,9 +153,9 @@ impl<'a> LimitSearch<'a> {
     }
 
     /// `wanted` as it is, with the counts that were really drawn, if it passes.
-    fn attempt(&mut self, wanted: &Legal, most_bytes: u64) -> Result<Result<Legal, Status>> {
+    fn attempt(&mut self, wanted: &Legal, most_bytes: u64) -> Result<Result<Legal, DrawEnd>> {
         if self.layout.least_bytes(&wanted.counts, &self.rules[0]) > most_bytes as f64 {
-            return Ok(Err(Status::TooLong));
+            return Ok(Err(DrawEnd::TooLong));
         }
         let notes = self.run(wanted, most_bytes)?;
         let mut legal = wanted.clone();
@@ -174,7 +174,7 @@ impl<'a> LimitSearch<'a> {
     }
 
     /// The counts of `wanted`, in the most varied shape that passes.
-    fn in_some_shape(&mut self, wanted: &Legal, most_bytes: u64) -> Result<Result<Legal, Status>> {
+    fn in_some_shape(&mut self, wanted: &Legal, most_bytes: u64) -> Result<Result<Legal, DrawEnd>> {
         let mut shapes = vec![
             (UNIFORM, false),
             (UNIFORM, true),
@@ -196,12 +196,12 @@ impl<'a> LimitSearch<'a> {
                     },
                     most_bytes,
                 )? {
-                    Err(Status::Illegal) => {}
+                    Err(DrawEnd::Illegal) => {}
                     other => return Ok(other),
                 }
             }
         }
-        Ok(Err(Status::Illegal))
+        Ok(Err(DrawEnd::Illegal))
     }
 
     /// `legal`, with the count `id` as large as still passes.
@@ -220,9 +220,9 @@ impl<'a> LimitSearch<'a> {
             Err(status) => status,
         };
         // Where only the cap on bytes is in the way, an eighth more or less does not matter.
-        let is_near = |passing: i64, failing: i64, status: Status| {
+        let is_near = |passing: i64, failing: i64, status: DrawEnd| {
             failing - passing
-                <= if status == Status::Illegal {
+                <= if status == DrawEnd::Illegal {
                     1
                 } else {
                     1 + passing / 8
@@ -239,10 +239,10 @@ impl<'a> LimitSearch<'a> {
                     .filter(|&it| passing < it && it < failing),
             );
             let value = match inside.get(inside.len() / 2) {
-                Some(&constant) if status == Status::Illegal => constant,
+                Some(&constant) if status == DrawEnd::Illegal => constant,
                 _ if passing > 9
                     && self.numbers.contains(&passing)
-                    && status == Status::Illegal =>
+                    && status == DrawEnd::Illegal =>
                 {
                     passing + 1
                 }

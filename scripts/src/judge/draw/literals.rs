@@ -18,7 +18,9 @@ impl Literals {
     pub fn in_source(source: &str) -> Self {
         let (mut numbers, mut letters, mut words) =
             (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
-        let (mut rest, mut last_mark, mut is_in_list) = (source, ' ', false);
+        let mut rest = source;
+        let mut last_mark = ' ';
+        let mut is_in_list = false;
         while let Some(first) = rest.chars().next() {
             let end = match first {
                 '/' if rest.starts_with("//") => rest.find('\n').unwrap_or(rest.len()),
@@ -32,7 +34,8 @@ impl Literals {
                 }
                 _ => first.len_utf8(),
             };
-            let (token, inner) = (&rest[..end], rest[..end].trim_matches(first));
+            let token = &rest[..end];
+            let inner = rest[..end].trim_matches(first);
             let is_plain = inner.len() <= LONGEST_WORD
                 && inner.chars().all(|it| it.is_ascii_graphic() && it != '\\');
             match first {

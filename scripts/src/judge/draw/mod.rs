@@ -25,7 +25,7 @@ use limits::LimitSearch;
 use literals::Literals;
 
 pub use model::{Counted, Model, Reached};
-pub use notes::{Notes, Status};
+pub use notes::{DrawEnd, Notes};
 pub use rules::Order;
 
 /// Our `testlib.h`.
@@ -63,7 +63,7 @@ struct ValidatorRuns<'a> {
 impl ValidatorRuns<'_> {
     fn run(&self, order: &Order) -> Result<Notes> {
         if !self.has_time_left() {
-            return Ok(Notes::parse("", Status::TimedOut, Duration::ZERO));
+            return Ok(Notes::parse("", DrawEnd::TimedOut, Duration::ZERO));
         }
         // Code that follows a failed `ensuref` may count on it, and loop.
         let patience = if self.timeouts.get() < MOST_TIMEOUTS {
@@ -79,7 +79,7 @@ impl ValidatorRuns<'_> {
             .set(self.time_left.get().saturating_sub(notes.cpu));
         self.runs.set(self.runs.get() + 1);
         self.timeouts
-            .set(self.timeouts.get() + usize::from(notes.status == Status::TimedOut));
+            .set(self.timeouts.get() + usize::from(notes.status == DrawEnd::TimedOut));
         let line = notes.violations.keys().copied().find(|&line| line > 0);
         self.last_line.set(line.or(self.last_line.get()));
         Ok(notes)

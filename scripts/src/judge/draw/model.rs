@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::layout::{Layout, TURNS};
 use super::learn::around_zero;
 use super::limits::Legal;
-use super::notes::{Kind, Notes, Site};
+use super::notes::{Notes, Site, SiteKind};
 use super::rules::{Order, Rules, SHAPES, SMALL, SiteId, UNIFORM};
 use super::{MOST_BYTES, Runner, mixed};
 use crate::workspace::Call;
@@ -54,7 +54,8 @@ impl Model {
     /// Has `run` draw until an input passes, which is then the last that it made. A shape that
     /// does not pass gives way to a plainer one, and only then the size to a smaller one.
     pub fn draw(&self, run: &Runner, call: &Call) -> Result<Option<Vec<Reached>>> {
-        let (seed, mut size) = (call.seed(), call.size().unwrap_or(1));
+        let seed = call.seed();
+        let mut size = call.size().unwrap_or(1);
         let turn = if size == Call::LARGEST_SIZE {
             call.turn() - 1
         } else {
@@ -96,15 +97,11 @@ impl Model {
         attempt: u64,
         plain_sites: &[SiteId],
     ) -> Order<'_> {
-        let (salt, is_tiny) = (
-            mixed(mixed(seed, size.into()), attempt as i64),
-            size <= TINY_SIZE,
-        );
+        let salt = mixed(mixed(seed, size.into()), attempt as i64);
+        let is_tiny = size <= TINY_SIZE;
         let count = |id: SiteId| {
-            let (least, here) = (
-                self.layout.bounds(id).0,
-                largest.counts.get(&id).copied().unwrap_or(1),
-            );
+            let least = self.layout.bounds(id).0;
+            let here = largest.counts.get(&id).copied().unwrap_or(1);
             let anywhere = self
                 .turns
                 .iter()
@@ -139,13 +136,13 @@ impl Model {
             let shape = match attempt {
                 3.. if is_tiny => [UNIFORM, mixed(salt, id) % SHAPES][attempt as usize % 2],
                 _ if attempt >= 3 || plain_sites.contains(&id) => largest.shape,
-                _ if size < Call::LARGEST_SIZE && salt % 2 == 0 => {
+                _ if size < Call::LARGEST_SIZE && salt.is_multiple_of(2) => {
                     [UNIFORM, UNIFORM, SMALL][(mixed(salt, id) % 3) as usize]
                 }
                 _ => (seed % SHAPES + lead % SHAPES) % SHAPES,
             };
             // Values grow with SIZE too, so that a slow reference can follow at first.
-            let is_wide = site.kind != Kind::Number
+            let is_wide = site.kind != SiteKind::Number
                 || (!is_tiny && seed % 2 == 1)
                 || size == Call::LARGEST_SIZE;
             let narrow = around_zero(site, reach(site.span(), size).max(3));
@@ -179,7 +176,7 @@ impl Model {
             let limit = (!self.layout.is_unbounded(site)).then(|| self.layout.bounds(site).1);
             let (what, value) = match notes.sites.get(&site) {
                 None if site == TURNS => (Counted::Turns, order.turns),
-                Some(it) if it.kind == Kind::Size => {
+                Some(it) if it.kind == SiteKind::Size => {
                     (Counted::LengthOf(it.name.clone()), it.largest)
                 }
                 other => (Counted::Number(other?.name.clone()), other?.largest),

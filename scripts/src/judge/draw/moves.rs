@@ -2,7 +2,7 @@
 
 use super::layout::Layout;
 use super::literals::Literals;
-use super::notes::{Kind, Site};
+use super::notes::{Site, SiteKind};
 use super::rules::{
     EQUAL, End, HIGHEST, LOWEST, PARTS, REVERSED, Relation, Rule, Rules, SMALL, SORTED, SPARSE,
     SiteId, Structure, Unique,
@@ -44,7 +44,7 @@ impl<'a> Moves<'a> {
     /// The rules that give up most of a site's variety.
     pub fn restrictive(&self, recent: &[SiteId]) -> Vec<Rules> {
         let of_one = |_: &Self, id: SiteId, site: &Site| {
-            let is_value = site.kind != Kind::Text && !self.is_count(id);
+            let is_value = site.kind != SiteKind::Text && !self.is_count(id);
             let shapes = [SMALL, SPARSE, EQUAL, HIGHEST, LOWEST]
                 .into_iter()
                 .filter(|_| is_value);
@@ -73,9 +73,9 @@ impl<'a> Moves<'a> {
                 word: word.to_owned(),
             };
             match kind {
-                Kind::End => ends.insert(0, end(0, "")),
-                Kind::Number => ends.extend([0, -1, low, high].map(|value| end(value, ""))),
-                Kind::Text => {
+                SiteKind::End => ends.insert(0, end(0, "")),
+                SiteKind::Number => ends.extend([0, -1, low, high].map(|value| end(value, ""))),
+                SiteKind::Text => {
                     let letters = self.literals.letters.iter().map(char::to_string);
                     let words = self.literals.words.iter().cloned().chain(letters);
                     ends.extend(words.map(|word| end(0, &word)));
@@ -109,7 +109,9 @@ impl<'a> Moves<'a> {
 
     /// Whether it reads a list of values.
     fn is_list(&self, id: SiteId, site: &Site) -> bool {
-        matches!(site.kind, Kind::Number | Kind::Letter) && site.calls > 1 && !self.is_count(id)
+        matches!(site.kind, SiteKind::Number | SiteKind::Letter)
+            && site.calls > 1
+            && !self.is_count(id)
     }
 
     /// Narrower patterns, for a text that the validator parses itself.
@@ -149,7 +151,7 @@ impl<'a> Moves<'a> {
         ];
         patterns.extend(usual.map(String::from));
         patterns.extend(words.iter().take(6).map(|it| escaped(it)));
-        patterns.retain(|pattern| site.kind == Kind::Text && !pattern.is_empty());
+        patterns.retain(|pattern| site.kind == SiteKind::Text && !pattern.is_empty());
         let narrowed = |pattern: String| {
             // The rule for its length, which is the first part, still holds.
             let mut rules = self.rules.with(id, |rule| rule.text = pattern);
@@ -165,7 +167,7 @@ impl<'a> Moves<'a> {
     fn relations(&self, id: SiteId, site: &Site) -> Vec<Rules> {
         use Relation::{AtLeast, AtMost, Other, Same};
         let is_earlier = |(_, it): &(&SiteId, &Site)| {
-            it.order < site.order && matches!(it.kind, Kind::Number | Kind::Size)
+            it.order < site.order && matches!(it.kind, SiteKind::Number | SiteKind::Size)
         };
         let mut earlier = Vec::from_iter(self.layout.sites.iter().filter(is_earlier));
         earlier.sort_by_key(|(_, it)| std::cmp::Reverse(it.order));
@@ -175,8 +177,8 @@ impl<'a> Moves<'a> {
             .filter(|(rank, it)| *rank < 3 || self.is_count(*it.0));
         let others = near.map(|(_, it)| *it.0).take(5);
         let relations: &[(Relation, i64)] = match site.kind {
-            Kind::Size => &[(AtMost, 0), (Same, 0), (Same, -1), (Same, 1)],
-            Kind::Number if self.is_count(id) => &[
+            SiteKind::Size => &[(AtMost, 0), (Same, 0), (Same, -1), (Same, 1)],
+            SiteKind::Number if self.is_count(id) => &[
                 (AtLeast, -1),
                 (AtMost, 0),
                 (AtMost, -1),
@@ -184,7 +186,7 @@ impl<'a> Moves<'a> {
                 (Same, -1),
                 (Same, 0),
             ],
-            Kind::Number => &[
+            SiteKind::Number => &[
                 (Other, 0),
                 (AtLeast, 0),
                 (AtMost, 0),
@@ -256,7 +258,7 @@ impl<'a> Moves<'a> {
             .into_iter()
             .chain([id]);
         for first in firsts
-            .filter(|it| site.kind == Kind::Number && self.layout.sites[it].order <= site.order)
+            .filter(|it| site.kind == SiteKind::Number && self.layout.sites[it].order <= site.order)
         {
             all.extend((0..KINDS_OF_EDGE).map(|variant| {
                 let edge = Rule {
@@ -287,9 +289,9 @@ impl<'a> Moves<'a> {
     /// Values that never come, such as zero, or that come once, such as the start of a maze.
     fn special_values(&self, id: SiteId, site: &Site) -> Vec<Rules> {
         let mut values = match site.span() {
-            _ if matches!(site.kind, Kind::Text | Kind::End) => return Vec::new(),
+            _ if matches!(site.kind, SiteKind::Text | SiteKind::End) => return Vec::new(),
             ..=FEW_VALUES => Vec::from_iter((site.low..=site.high).rev()),
-            _ if site.kind == Kind::Letter => {
+            _ if site.kind == SiteKind::Letter => {
                 let named = self
                     .literals
                     .letters
@@ -324,7 +326,8 @@ impl<'a> Moves<'a> {
     /// Bounds that the validator checks with a constant of its own.
     fn bounds(&self, id: SiteId, site: &Site) -> Vec<Rules> {
         let is_inside = |value: &i64| {
-            matches!(site.kind, Kind::Number | Kind::Size) && (site.low..=site.high).contains(value)
+            matches!(site.kind, SiteKind::Number | SiteKind::Size)
+                && (site.low..=site.high).contains(value)
         };
         let numbers = Vec::from_iter(self.literals.numbers.iter().copied().filter(is_inside));
         let with = |low: Option<i64>, high: Option<i64>| {
@@ -344,14 +347,14 @@ impl<'a> Moves<'a> {
         }
         let sizes = numbers
             .iter()
-            .filter(|&&size| site.kind == Kind::Size && size <= 1000);
+            .filter(|&&size| site.kind == SiteKind::Size && size <= 1000);
         all.extend(sizes.rev().map(|&size| with(Some(size), Some(size))));
         all
     }
 
     /// Odd and even numbers, multiples, and powers of two.
     fn arithmetic(&self, id: SiteId, site: &Site) -> Vec<Rules> {
-        if !matches!(site.kind, Kind::Number | Kind::Size) {
+        if !matches!(site.kind, SiteKind::Number | SiteKind::Size) {
             return Vec::new();
         }
         let divisors = self

@@ -13,7 +13,7 @@ pub type Violation = i64;
 pub const BROKE: Violation = -100;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Status {
+pub enum DrawEnd {
     Legal,
     Illegal,
     /// It passed the most bytes that it was allowed.
@@ -22,7 +22,7 @@ pub enum Status {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Kind {
+pub enum SiteKind {
     Number,
     /// A token or a line. The next three are its parts.
     Text,
@@ -36,7 +36,7 @@ pub enum Kind {
 /// What one site drew.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Site {
-    pub kind: Kind,
+    pub kind: SiteKind,
     /// The validator's name for the value, or else the letters that it chooses from.
     pub name: String,
     /// How many sites read before its first call.
@@ -52,7 +52,7 @@ pub struct Site {
 
 #[derive(Debug, Clone)]
 pub struct Notes {
-    pub status: Status,
+    pub status: DrawEnd,
     pub bytes: u64,
     pub cpu: Duration,
     /// Whether the validator ran to its end.
@@ -64,7 +64,7 @@ pub struct Notes {
 
 impl Notes {
     /// Reads the file `BAEK_NOTES`, which is empty after an early crash.
-    pub fn parse(text: &str, status: Status, cpu: Duration) -> Self {
+    pub fn parse(text: &str, status: DrawEnd, cpu: Duration) -> Self {
         let mut lines = text.split('\n');
         let (bytes, whole) = lines
             .next()
@@ -89,14 +89,14 @@ impl Notes {
                 None => notes.sites.extend(Site::parse(line)),
             }
         }
-        if notes.violations.is_empty() && matches!(status, Status::Illegal | Status::TimedOut) {
+        if notes.violations.is_empty() && matches!(status, DrawEnd::Illegal | DrawEnd::TimedOut) {
             notes.violations.insert(BROKE, Vec::new());
         }
         notes
     }
 
     pub fn is_legal(&self) -> bool {
-        self.status == Status::Legal
+        self.status == DrawEnd::Legal
     }
 
     pub fn calls(&self, site: SiteId) -> u64 {
@@ -109,12 +109,12 @@ impl Site {
     fn parse(line: &str) -> Option<(SiteId, Self)> {
         let mut words = line.splitn(9, ' ');
         let kind = match words.next()? {
-            "n" => Kind::Number,
-            "t" => Kind::Text,
-            "c" => Kind::Choice,
-            "s" => Kind::Size,
-            "l" => Kind::Letter,
-            "e" => Kind::End,
+            "n" => SiteKind::Number,
+            "t" => SiteKind::Text,
+            "c" => SiteKind::Choice,
+            "s" => SiteKind::Size,
+            "l" => SiteKind::Letter,
+            "e" => SiteKind::End,
             _ => return None,
         };
         let numbers: Vec<i64> = words

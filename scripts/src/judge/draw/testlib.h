@@ -181,14 +181,20 @@ struct State {
 };
 inline State state;
 
-// The parent of `node` in a tree on 0, 1, …: random, a path, a star, a caterpillar, binary or deep.
+enum class Tree { Random, Path, Star, Caterpillar, Binary, Deep };
+// The tree that goes with each shape of values.
+constexpr Tree TREES[] = {Tree::Random,      Tree::Path,   Tree::Star,        Tree::Path,
+                          Tree::Caterpillar, Tree::Binary, Tree::Path,        Tree::Star,
+                          Tree::Deep,        Tree::Random, Tree::Caterpillar, Tree::Binary};
+
+// The parent of `node` in a tree on 0, 1, ….
 inline Int parent(Site &site, Int node, Int nodes) {
-    switch ("rpspcbpsdrcb"[site.rule.shape]) {
-    case 'p': return node - 1;
-    case 's': return 0;
-    case 'c': return node <= nodes / 2 ? node - 1 : site.between(0, nodes / 2);
-    case 'b': return (node - 1) / 2;
-    case 'd': return site.between(std::max(0LL, node - 3), node - 1);
+    switch (TREES[site.rule.shape]) {
+    case Tree::Path: return node - 1;
+    case Tree::Star: return 0;
+    case Tree::Caterpillar: return node <= nodes / 2 ? node - 1 : site.between(0, nodes / 2);
+    case Tree::Binary: return (node - 1) / 2;
+    case Tree::Deep: return site.between(std::max(0LL, node - 3), node - 1);
     default: return site.between(0, node - 1);
     }
 }

@@ -244,7 +244,7 @@ pub fn on_answers(opinions: &[Opinion]) -> Ruling {
 
 /// How the solution failed.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Failure {
+pub enum FailureKind {
     /// It took this share of the time limit. It would have taken more, if it `was_stopped`.
     Time {
         share: f64,
@@ -263,10 +263,10 @@ pub struct Effort {
 }
 
 /// Whether the references must show that an input can be solved, before a `failure` on it counts.
-pub fn needs_proof(input: Standing, failure: Failure) -> bool {
+pub fn needs_proof(input: Standing, failure: FailureKind) -> bool {
     match input {
         Standing::Own => false,
-        Standing::Borrowed => failure != Failure::Other,
+        Standing::Borrowed => failure != FailureKind::Other,
         Standing::Drawn => true,
     }
 }
@@ -278,7 +278,7 @@ pub fn bears_on_limits(reference: Origin, ending: Ending<Effort>) -> bool {
 
 /// What follows from a `failure` that [`needs_proof`], given how each reference fares on the input.
 /// It is `None` if the solution is blamed. With no reference, there is only the validator's word.
-pub fn on_input(failure: Failure, references: &[Ending<Effort>]) -> Option<Effect> {
+pub fn on_input(failure: FailureKind, references: &[Ending<Effort>]) -> Option<Effect> {
     let efforts = || {
         references.iter().filter_map(|ending| match ending {
             Ending::Printed(effort) => Some(effort),
@@ -287,7 +287,7 @@ pub fn on_input(failure: Failure, references: &[Ending<Effort>]) -> Option<Effec
     };
     let proves = |it: &Effort| {
         let is_clear: bool = match failure {
-            Failure::Time { share, was_stopped } => {
+            FailureKind::Time { share, was_stopped } => {
                 was_stopped || share >= CLEARLY_SLOWER * it.time
             }
             _ => true,
@@ -296,9 +296,9 @@ pub fn on_input(failure: Failure, references: &[Ending<Effort>]) -> Option<Effec
     };
     // A reference that fails as the solution does shows that the input is beyond the limits.
     let fails_alike = |it: &Effort| match failure {
-        Failure::Time { share, .. } => it.time > 1.0 && share < CLEARLY_SLOWER * it.time,
-        Failure::Memory => it.memory > 1.0,
-        Failure::Other => false,
+        FailureKind::Time { share, .. } => it.time > 1.0 && share < CLEARLY_SLOWER * it.time,
+        FailureKind::Memory => it.memory > 1.0,
+        FailureKind::Other => false,
     };
     let is_beyond: bool = match efforts().next() {
         Some(_) => efforts().all(fails_alike),

@@ -83,7 +83,7 @@ fn an_input_that_the_user_did_not_choose_needs_a_reference_that_solves_it() {
             is_doubted: false,
         })
     };
-    let late = |share, was_stopped| Failure::Time { share, was_stopped };
+    let late = |share, was_stopped| FailureKind::Time { share, was_stopped };
     for (failure, references, effect) in [
         (late(1.5, true), &[][..], None),
         (late(1.2, true), &[took(0.9, 0.1)], None),
@@ -94,17 +94,17 @@ fn an_input_that_the_user_did_not_choose_needs_a_reference_that_solves_it() {
         (late(2.0, true), &[Exhausted, took(1.2, 0.1)], Some(Show)),
         (late(1.5, true), &[Exhausted], Some(Skip)),
         (late(1.5, true), &[Crashed], Some(Show)),
-        (Failure::Memory, &[took(0.1, 0.9)], None),
-        (Failure::Memory, &[took(0.1, 1.1)], Some(Skip)),
-        (Failure::Other, &[took(1.1, 0.1)], Some(Show)),
+        (FailureKind::Memory, &[took(0.1, 0.9)], None),
+        (FailureKind::Memory, &[took(0.1, 1.1)], Some(Skip)),
+        (FailureKind::Other, &[took(1.1, 0.1)], Some(Show)),
     ] {
         let row = format!("{failure:?} {references:?}");
         assert_eq!(on_input(failure, references), effect, "{row}");
     }
     let standings = [Standing::Own, Standing::Borrowed, Standing::Drawn];
     let needed = |failure| standings.map(|input| needs_proof(input, failure));
-    assert_eq!(needed(Failure::Memory), [false, true, true]);
-    assert_eq!(needed(Failure::Other), [false, false, true]);
+    assert_eq!(needed(FailureKind::Memory), [false, true, true]);
+    assert_eq!(needed(FailureKind::Other), [false, false, true]);
 }
 
 #[test]

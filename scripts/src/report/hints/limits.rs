@@ -50,12 +50,18 @@ pub(super) fn timed_out(judge: &Judge, cases: &[Judged]) {
     if late().next().is_none() || judge.is_interactive() {
         return;
     }
-    let source: String = files::read_text(&judge.problem().solution).unwrap_or_default();
-    if !source.contains("buffered") && late().any(|(_, it)| was_writing(it)) {
-        return hint(
-            "most of the time went to writing, since std's `println!` sends each line by itself. \
-             Add `use common::buffered::{print, println};`",
-        );
+    if late().any(|(_, it)| was_writing(it)) {
+        let source: String = files::read_text(&judge.problem().solution).unwrap_or_default();
+        return hint(match source.contains("buffered") {
+            true => {
+                "most of the time went to writing. Each `flush` or dropped `Writer` sends the \
+                 buffer, and any use of `std::io::stdout()` turns it off"
+            }
+            false => {
+                "most of the time went to writing, since std's `println!` sends each line by \
+                 itself. Add `use common::buffered::{print, println};`"
+            }
+        });
     }
     let id = judge.problem().id;
     let profiler: String = format!("`baek build {id}` gives the program to a profiler");

@@ -14,7 +14,8 @@ pub fn terminal_pipe() -> io::Result<(Screen, OwnedFd)> {
     // SAFETY: `openpty` writes two descriptors that nothing else owns, and takes null for the rest.
     // `termios` is plain data, which the calls only fill in and read.
     let (ours, theirs) = unsafe {
-        let (name, size) = (ptr::null_mut(), ptr::null_mut());
+        let name = ptr::null_mut();
+        let size = ptr::null_mut();
         if libc::openpty(&mut ours, &mut theirs, name, ptr::null_mut(), size) != 0 {
             return Err(io::Error::last_os_error());
         }

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::tape::{Call, Kind, Tape};
+use super::tape::{Choice, Structure, Tape};
 
 /// The pairs of sites that seem to read edges, each with the number of the first node.
 #[derive(Debug)]
@@ -19,7 +19,8 @@ impl EdgeSites {
                 .entry((pair[0].site, pair[1].site, pair[0].low))
                 .or_default() += 1;
         }
-        let (mut sites, mut taken) = (BTreeMap::new(), HashSet::new());
+        let mut sites = BTreeMap::new();
+        let mut taken = HashSet::new();
         for ((first, second, low), times) in pairs {
             let is_always = times > 1 && calls_of(first) == times && calls_of(second) == times;
             if is_always && !taken.contains(&first) && taken.insert(second) {
@@ -31,14 +32,15 @@ impl EdgeSites {
 
     /// `tape`, with the edges of each loop in one call, and nodes that count from 1.
     pub fn joined(&self, tape: Tape) -> Tape {
-        let (mut joined, mut calls) = (Vec::<Call>::new(), tape.0.into_iter().peekable());
+        let mut joined = Vec::<Choice>::new();
+        let mut calls = tape.0.into_iter().peekable();
         // For each site of edges, the call that is being filled.
         let mut open: BTreeMap<u64, usize> = BTreeMap::new();
         let mut first_calls: BTreeMap<u64, usize> = BTreeMap::new();
         while let Some(call) = calls.next() {
             let first_call = *first_calls.entry(call.site).or_insert(joined.len());
             let is_second =
-                |next: &Call| self.0.get(&call.site).is_some_and(|it| it.0 == next.site);
+                |next: &Choice| self.0.get(&call.site).is_some_and(|it| it.0 == next.site);
             let Some(second) = calls.next_if(is_second) else {
                 // A site from before a loop has come again, so the next test has begun.
                 open.retain(|site, _| first_calls[site] < first_call);
@@ -47,8 +49,10 @@ impl EdgeSites {
             };
             let shift = 1 - call.low;
             let index = *open.entry(call.site).or_insert_with(|| {
-                let (kind, low, high) = (Kind::Edges, 1, call.high + shift);
-                joined.push(Call {
+                let kind = Structure::Edges;
+                let low = 1;
+                let high = call.high + shift;
+                joined.push(Choice {
                     kind,
                     low,
                     high,
@@ -69,7 +73,10 @@ impl EdgeSites {
 
     /// Undoes [`Self::joined`], as far as playing goes: that keeps only each site's own order.
     pub fn split(&self, tape: &Tape) -> Tape {
-        let split = |call: &Call| match self.0.get(&call.site).filter(|_| call.kind == Kind::Edges)
+        let split = |call: &Choice| match self
+            .0
+            .get(&call.site)
+            .filter(|_| call.kind == Structure::Edges)
         {
             None => vec![call.clone()],
             Some(&(second, low)) => {
@@ -78,8 +85,9 @@ impl EdgeSites {
                     .iter()
                     .zip([call.site, second].into_iter().cycle());
                 let end = |(value, site): (&i128, u64)| {
-                    let (kind, values) = (Kind::Values, vec![value - 1 + low]);
-                    Call {
+                    let kind = Structure::Values;
+                    let values = vec![value - 1 + low];
+                    Choice {
                         site,
                         kind,
                         low,
@@ -96,7 +104,7 @@ impl EdgeSites {
     }
 }
 
-fn is_edge(first: &Call, second: &Call) -> bool {
+fn is_edge(first: &Choice, second: &Choice) -> bool {
     first.site < second.site
         && (first.low, first.high) == (second.low, second.high)
         && (0..=1).contains(&first.low)

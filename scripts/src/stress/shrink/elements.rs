@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::lengths::{Axis, Draft, Follower, Guess, Length};
 use super::shrinker::{OutOfTime, Shrinker};
-use super::tape::{Call, Kind, Tape};
+use super::tape::{Choice, Structure, Tape};
 
 /// For each length, tries the tape without each run of its elements, from long runs to single ones.
 pub(super) fn remove_elements(shrinker: &mut Shrinker) -> Result<(), OutOfTime> {
@@ -21,7 +21,7 @@ pub(super) fn remove_elements(shrinker: &mut Shrinker) -> Result<(), OutOfTime> 
 }
 
 /// How far the single value of `call` is above its least.
-fn spare(call: &Call) -> usize {
+fn spare(call: &Choice) -> usize {
     let spare = call.single().map(|value| value - call.low.max(0));
     spare.and_then(|it| it.try_into().ok()).unwrap_or(0)
 }
@@ -96,7 +96,7 @@ impl Elements {
         let mut pointers = length.pointers.iter().copied();
         let graph = pointers.find(|&index| {
             let call = &shrinker.best.0[index];
-            call.kind == Kind::Edges && call.columns == 2 && call.high == length.value as i128
+            call.kind == Structure::Edges && call.columns == 2 && call.high == length.value as i128
         });
         let edge_count = match graph {
             Some(graph) => count_of_edges(shrinker, call, graph)?,

@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::shrinker::{OutOfTime, Shrinker};
-use super::tape::{Call, Kind, Tape};
+use super::tape::{Choice, Structure, Tape};
 
 /// No larger number is taken for a length.
 const LONGEST: i128 = 1 << 24;
@@ -55,7 +55,7 @@ pub(super) enum Guess {
 impl Length {
     /// The length that `call` of the best tape drew, if anything follows it.
     pub fn of(shrinker: &mut Shrinker, call: usize) -> Result<Option<Self>, OutOfTime> {
-        let Some(value @ 1..=LONGEST) = shrinker.best.0.get(call).and_then(Call::single) else {
+        let Some(value @ 1..=LONGEST) = shrinker.best.0.get(call).and_then(Choice::single) else {
             return Ok(None);
         };
         let tape = shrinker.best.clone();
@@ -73,7 +73,7 @@ impl Length {
         };
         length.compare(&tape, &probe);
         let is_pointed_at =
-            |&call: &usize| tape.0[call].kind == Kind::Edges || value <= LONGEST_UNLISTED;
+            |&call: &usize| tape.0[call].kind == Structure::Edges || value <= LONGEST_UNLISTED;
         let counts_something =
             !length.followers.is_empty() || length.pointers.iter().any(is_pointed_at);
         Ok(counts_something.then_some(length))
@@ -111,7 +111,8 @@ impl Length {
 
     /// The calls that can depend on it: those until its site draws again, for the next test.
     fn scope(&self, tape: &Tape) -> Range<usize> {
-        let (site, start) = (tape.0[self.call].site, self.call + 1);
+        let site = tape.0[self.call].site;
+        let start = self.call + 1;
         let len = tape.0[start..].iter().take_while(|call| call.site != site);
         start..start + len.count()
     }
@@ -137,9 +138,8 @@ fn turns(tape: &Tape, starts: &[usize], limit: usize) -> Vec<Range<usize>> {
 impl Follower {
     /// Whether its `item` belongs to an element that is `gone`.
     fn loses(&self, item: usize, gone: &[bool], guess: Guess) -> bool {
-        let (count, is_gone) = (gone.len(), |element: usize| {
-            gone.get(element) == Some(&true)
-        });
+        let count = gone.len();
+        let is_gone = |element: usize| gone.get(element) == Some(&true);
         let is_square = count > 1 && (self.len, self.step) == (count * count, 2 * count - 1);
         match (self.step, guess) {
             _ if is_square => is_gone(item / count) || is_gone(item % count),
@@ -153,7 +153,7 @@ impl Follower {
 
 /// A tape that elements are being taken out of. Its calls keep their indices until it is finished.
 pub(super) struct Draft {
-    pub calls: Vec<Call>,
+    pub calls: Vec<Choice>,
     is_dropped: Vec<bool>,
 }
 

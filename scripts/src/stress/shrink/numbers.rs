@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::shrinker::{OutOfTime, Shrinker};
-use super::tape::{Call, Tape};
+use super::tape::{Choice, Tape};
 
 /// This many of the simplest values are all tried, since a failure need not grow with a number.
 const ALL_TRIED: i128 = 16;
@@ -19,7 +19,7 @@ type Place = (usize, usize);
 /// runs, where removing elements would take many.
 pub(super) fn cut_long_rows(shrinker: &mut Shrinker) -> Result<(), OutOfTime> {
     for index in 0..HEADER_CALLS {
-        if shrinker.best.0.get(index).and_then(Call::single) > Some(LONG) {
+        if shrinker.best.0.get(index).and_then(Choice::single) > Some(LONG) {
             lower(shrinker, &[(index, 0)])?;
         }
     }
@@ -46,7 +46,7 @@ pub(super) fn lower_numbers(shrinker: &mut Shrinker) -> Result<(), OutOfTime> {
 }
 
 /// The places of the values that are not yet the simplest, by their `key`.
-fn groups<Key: Ord>(tape: &Tape, key: impl Fn(&Call, i128) -> Key) -> Vec<Vec<Place>> {
+fn groups<Key: Ord>(tape: &Tape, key: impl Fn(&Choice, i128) -> Key) -> Vec<Vec<Place>> {
     let mut groups: BTreeMap<Key, Vec<Place>> = BTreeMap::new();
     for (index, call) in tape.0.iter().enumerate() {
         for (cell, &value) in call.values.iter().enumerate() {
@@ -81,7 +81,7 @@ fn lower(shrinker: &mut Shrinker, places: &[Place]) -> Result<(), OutOfTime> {
     // Whether it still fails when the nearest of them is `left` away from the simplest.
     let mut fails_at = |left: i128| {
         let nearer =
-            |call: &Call, value: i128| value - (value - call.simplest()).signum() * (far - left);
+            |call: &Choice, value: i128| value - (value - call.simplest()).signum() * (far - left);
         shrinker.attempt(&changed(&base, places, nearer))
     };
     for left in 0..far.min(ALL_TRIED) {
@@ -117,7 +117,7 @@ fn distance(tape: &Tape, (index, cell): Place) -> Option<i128> {
 }
 
 /// `tape`, with `change` made to those of `places` that it still has.
-fn changed(tape: &Tape, places: &[Place], change: impl Fn(&Call, i128) -> i128) -> Tape {
+fn changed(tape: &Tape, places: &[Place], change: impl Fn(&Choice, i128) -> i128) -> Tape {
     let mut changed = tape.clone();
     for &(index, cell) in places.iter().filter(|&&it| distance(tape, it).is_some()) {
         changed.0[index].values[cell] = change(&tape.0[index], value(tape, (index, cell)));

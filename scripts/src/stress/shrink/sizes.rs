@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::tape::{Call, Kind, Tape};
+use super::tape::{Choice, Structure, Tape};
 
 /// For each site that reads the size of a text, the site whose last number that size has to be.
 /// The text's letters have the site after that of its size.
@@ -36,7 +36,8 @@ impl TiedSizes {
             numbers.insert(call.site, value);
         }
         let tie = |(site, (index, equal)): (u64, (usize, Vec<u64>))| {
-            let (mut changed, other) = (tape.clone(), *equal.last()?);
+            let mut changed = tape.clone();
+            let other = *equal.last()?;
             let call = &mut changed.0[index];
             call.values[0] += if call.values[0] < call.high { 1 } else { -1 };
             (!is_legal(&changed)).then_some((site, other))
@@ -52,12 +53,16 @@ impl TiedSizes {
 
     /// Undoes [`Self::hidden`], with the sizes that the numbers now give.
     pub fn restored(&self, tape: &Tape) -> Tape {
-        let (mut numbers, mut calls) = (BTreeMap::new(), Vec::new());
+        let mut numbers = BTreeMap::new();
+        let mut calls = Vec::new();
         for call in &tape.0 {
             let site = call.site.wrapping_sub(1);
             if let Some(&size) = self.0.get(&site).and_then(|other| numbers.get(other)) {
-                let (kind, low, high, values) = (Kind::Values, size, size, vec![size]);
-                calls.push(Call {
+                let kind = Structure::Values;
+                let low = size;
+                let high = size;
+                let values = vec![size];
+                calls.push(Choice {
                     site,
                     kind,
                     low,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Kind {
+pub enum Structure {
     Values,
     /// One value, which grows with SIZE.
     Count,
@@ -12,7 +12,7 @@ pub enum Kind {
     Edges,
 }
 
-impl Kind {
+impl Structure {
     fn name(self) -> &'static str {
         match self {
             Self::Values => "values",
@@ -24,10 +24,10 @@ impl Kind {
 
 /// The result of one call in the generator: a table of values.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Call {
+pub struct Choice {
     /// Its place in the generator's source.
     pub site: u64,
-    pub kind: Kind,
+    pub kind: Structure,
     pub low: i128,
     pub high: i128,
     pub rows: usize,
@@ -35,13 +35,14 @@ pub struct Call {
     pub values: Vec<i128>,
 }
 
-impl Call {
+impl Choice {
     fn parse(line: &str) -> Option<Self> {
         let mut words = line.split(' ');
-        let (site, kind) = (words.next()?.parse().ok()?, words.next()?);
+        let site = words.next()?.parse().ok()?;
+        let kind = words.next()?;
         let call = Self {
             site,
-            kind: [Kind::Values, Kind::Count, Kind::Edges]
+            kind: [Structure::Values, Structure::Count, Structure::Edges]
                 .into_iter()
                 .find(|it| it.name() == kind)?,
             low: words.next()?.parse().ok()?,
@@ -83,19 +84,19 @@ impl Call {
 
 /// Every call of one run, in order.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Tape(pub Vec<Call>);
+pub struct Tape(pub Vec<Choice>);
 
 impl Tape {
     pub fn parse(text: &str) -> Option<Self> {
         text.lines()
-            .map(Call::parse)
+            .map(Choice::parse)
             .collect::<Option<_>>()
             .map(Self)
     }
 
     /// How many places in the generator draw a count.
     pub fn counts(&self) -> usize {
-        let counts = self.0.iter().filter(|call| call.kind == Kind::Count);
+        let counts = self.0.iter().filter(|call| call.kind == Structure::Count);
         BTreeSet::from_iter(counts.map(|call| call.site)).len()
     }
 

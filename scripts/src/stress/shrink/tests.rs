@@ -3,14 +3,14 @@
 use std::cell::Cell;
 use std::collections::{HashMap, VecDeque};
 
-use super::tape::{Call, Kind};
+use super::tape::{Choice, Structure};
 use super::{Played, Subject, Tape, shrink};
 
 /// Gives a generator its choices: from a tape, or else from `random`.
 struct Choices {
     to_play: HashMap<u64, VecDeque<Vec<i128>>>,
     random: Option<fastrand::Rng>,
-    recorded: Vec<Call>,
+    recorded: Vec<Choice>,
 }
 
 impl Choices {
@@ -23,8 +23,8 @@ impl Choices {
         values
             .iter_mut()
             .for_each(|value| *value = (*value).clamp(low, high));
-        let (kind, columns) = (Kind::Values, 1);
-        self.recorded.push(Call {
+        let (kind, columns) = (Structure::Values, 1);
+        self.recorded.push(Choice {
             site,
             kind,
             low,

@@ -99,7 +99,8 @@ impl Names<'_> {
     }
 
     pub(super) fn binding_of(&self, id: NodeId, space: Spaces) -> Binding {
-        let (node, item) = (&self.outline[id], Meaning::Item(id));
+        let node = &self.outline[id];
+        let item = Meaning::Item(id);
         let mut binding = match (&node.kind, space) {
             (Kind::Import(_) | Kind::ExternCrate { .. }, _) => self.through_import(id, space),
             (Kind::Module | Kind::Type(_) | Kind::Alias(_) | Kind::Trait, TYPES)
@@ -121,7 +122,8 @@ impl Names<'_> {
         if !matches!(self.outline[scope.node].kind, Kind::Import(_)) {
             return false;
         }
-        let (mut pending, mut seen) = (vec![id], HashSet::new());
+        let mut pending = vec![id];
+        let mut seen = HashSet::new();
         while let Some(id) = pending.pop() {
             if id == scope.node {
                 return true;

@@ -62,7 +62,8 @@ impl<'a> Names<'a> {
 
     fn add(&mut self, id: NodeId) {
         let node = &self.outline[id];
-        let (mut name, mut module) = (node.name.as_str(), node.module);
+        let mut name = node.name.as_str();
+        let mut module = node.module;
         match node.kind {
             Kind::Opaque => name = "*",
             Kind::Member => return,

@@ -88,7 +88,8 @@ impl Names<'_> {
         let mut search = Search::new(container, scope.module);
         while let Some(mut route) = search.pending.pop() {
             let (own, private) = self.declared(&route, name, space, scope);
-            let (is_certain, is_possible) = (own.is_certain, !own.is_empty());
+            let is_certain = own.is_certain;
+            let is_possible = !own.is_empty();
             route.deliver(own, &mut result);
             if is_certain {
                 continue;
@@ -119,7 +120,8 @@ impl Names<'_> {
         space: Spaces,
         scope: &Scope,
     ) -> (Binding, Vec<(NodeId, bool)>) {
-        let (mut visible, mut private) = (Binding::default(), Vec::new());
+        let mut visible = Binding::default();
+        let mut private = Vec::new();
         if let Kind::Type(variants) = &self.outline[route.end].kind
             && space != MACROS
             && variants.iter().any(|variant| variant == name)
