@@ -105,7 +105,8 @@ impl Output {
 #[inline]
 pub(crate) fn check_output(result: std::io::Result<()>) {
     // A second panic would abort the program and bury the first.
-    if result.is_err() && !std::thread::panicking() {
-        result.expect("cannot write the output")
+    match result {
+        Err(error) if !std::thread::panicking() => panic!("cannot write the output: {error}"),
+        _ => {}
     }
 }
