@@ -13,7 +13,9 @@ use crate::intake::case::{self, CaseName};
 use crate::judge::{Answer, Error, Input, Judge, Source, Tried};
 use crate::report::{self, Bar};
 use crate::stress;
-use crate::workspace::{Call, Case, Name, NewCase, Problem, ProblemId, Profile, Workspace};
+use crate::workspace::{
+    Call, Case, EXTENSIONS, Name, NewCase, Problem, ProblemId, Profile, Workspace,
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -152,7 +154,7 @@ fn best_maker<'a>(judge: &'a Judge) -> Tried<&'a Helper> {
 fn ask_for_generator<T>(judge: &Judge) -> Result<T> {
     let starter: PathBuf = stress::offer_starter(judge.problem(), Role::Generator)?;
     bail!(
-        "problem {} has no generator; write generator.rs, .py, .cpp or .c, starting from {}",
+        "problem {} has no generator; write generator{EXTENSIONS}, starting from {}",
         judge.problem().id,
         judge
             .programs

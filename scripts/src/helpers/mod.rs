@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::files;
 use crate::workspace::corpus::{Corpus, Entry, Metadata};
-use crate::workspace::{Call, Case, Listing, Problem, Stray, Workspace};
+use crate::workspace::{Call, Case, EXTENSIONS, Listing, Problem, Stray, Workspace};
 use role::stem_and_extension;
 
 pub use folder::{helpers_among, imports, strays_among};
@@ -213,10 +213,8 @@ impl Helpers {
             file.is_file(),
             "the reference {shown} is not a file; correct the path"
         );
-        let reference =
-            Helper::new(problem, Role::Reference, file, Origin::User).with_context(|| {
-                format!("{shown} cannot be built; give a .rs, .py, .cpp or .c file")
-            })?;
+        let reference = Helper::new(problem, Role::Reference, file, Origin::User)
+            .with_context(|| format!("{shown} cannot be built; give a {EXTENSIONS} file"))?;
         self.all.retain(|helper| helper.role != Role::Reference);
         self.all.push(reference);
         self.gaps

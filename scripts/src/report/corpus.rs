@@ -5,7 +5,7 @@ use super::text::{visible, visible_path};
 use super::{note, warning};
 use crate::helpers::CorpusGap;
 use crate::judge::{Cause, Fault, Judge};
-use crate::workspace::ProblemId;
+use crate::workspace::{EXTENSIONS, ProblemId};
 
 /// Names what is wrong with the corpus and, if helpers `are_missing`, what it lacks.
 pub fn gaps(judge: &Judge, are_missing: bool) {
@@ -25,7 +25,7 @@ pub fn gap(id: ProblemId, gap: &CorpusGap) {
         }
         CorpusGap::ForeignReference(file) => format!(
             "the corpus's reference {} is in a language that baek does not build; \
-             write testcases/{id}/reference.rs, .py, .cpp or .c",
+             write testcases/{id}/reference{EXTENSIONS}",
             file.file_name().unwrap_or_default().display()
         ),
         CorpusGap::NoSuchFile(name) => {

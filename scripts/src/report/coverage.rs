@@ -8,7 +8,7 @@ use crate::helpers::{Helper, Origin, Role};
 use crate::judge::draw::{Counted, Reached};
 use crate::judge::{Judge, OverflowCheck, Source, Verdict};
 use crate::stress::{Band, Coverage, Nearness, Tally, missing_helpers};
-use crate::workspace::Problem;
+use crate::workspace::{EXTENSIONS, Problem};
 
 /// The length of the longest bar.
 const BAR_COLUMNS: f64 = 40.0;
@@ -173,7 +173,7 @@ fn next_step(judge: &Judge, coverage: &Coverage, verdict: Verdict) -> Option<Str
             ),
             false => format!(" in testcases/{}", problem.id),
         };
-        format!("write {role}.rs, .py, .cpp or .c{from}")
+        format!("write {role}{EXTENSIONS}{from}")
     };
     Some(match (verdict, coverage.nearness(&judge.programs)) {
         (Verdict::Ran, _) if judge.lacks_checker() => write(Role::Checker),

@@ -12,7 +12,7 @@ use crate::helpers::{Helper, Origin, Role};
 use crate::judge::trust::{Effect, Standing};
 use crate::judge::{Judge, Judgement, Reason, Source, Verdict};
 use crate::stress::{Conclusion, Coverage, Finding, Progress, Saved, Shrunk};
-use crate::workspace::{Case, Workspace};
+use crate::workspace::{Case, EXTENSIONS, Workspace};
 
 /// Says that a helper is needed, and where to start on it.
 pub fn needs(workspace: &Workspace, role: Role, starter: &Path) {
@@ -22,7 +22,7 @@ pub fn needs(workspace: &Workspace, role: Role, starter: &Path) {
         _ => "It needs",
     };
     note(format_args!(
-        "{opening} {BOLD}the {role}{BOLD:#}: write {role}.rs, .py, .cpp or .c,\n  starting from {path}"
+        "{opening} {BOLD}the {role}{BOLD:#}: write {role}{EXTENSIONS},\n  starting from {path}"
     ));
 }
 

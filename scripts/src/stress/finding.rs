@@ -163,7 +163,7 @@ pub(super) fn conclude(
     let standings = [&failure.source, &input.source].map(Source::standing);
     Some(Finding {
         is_doubtful: standings != [Standing::Own; 2] && !is_stored,
-        rests_on: rests_on(judge, &failure.judgement),
+        rests_on: rests_on(judge, &failure.judgement, is_stored),
         source: failure.source.clone(),
         judgement: failure.judgement.clone(),
         is_clear: failure.is_clear,
@@ -203,10 +203,12 @@ fn save_recipe(judge: &Judge, input: &Input, recipe: Recipe) -> Result<Source> {
     Ok(Source::Recipe(case, recipe))
 }
 
-fn rests_on(judge: &Judge, judgement: &Judgement) -> Vec<Helper> {
+fn rests_on(judge: &Judge, judgement: &Judgement, is_stored: bool) -> Vec<Helper> {
     let reference: Option<&Helper> = judgement.answer.as_ref().and_then(Answer::reference);
     let checker: Option<&Helper> = judge.programs.helpers.first(Role::Checker);
     let checker: Option<&Helper> = checker.filter(|_| judgement.rests_on_answer());
-    let all = [judge.validator().ok().flatten(), reference, checker];
+    // No validator has a say in a stored case.
+    let validator: Option<&Helper> = judge.validator().ok().flatten().filter(|_| !is_stored);
+    let all = [validator, reference, checker];
     all.into_iter().flatten().cloned().collect()
 }

@@ -31,7 +31,7 @@ pub use manifest::Manifest;
 pub use problem::{CheckerStyle, Edition, Package, Problem, ProblemId};
 pub use profile::{JUDGE_TARGET, Profile};
 pub use settings::{Allowance, Settings};
-pub use stray::{Stray, Why};
+pub use stray::{EXTENSIONS, Stray, Why};
 pub use submission::SetAside;
 
 /// A Cargo workspace with its problems in `problems/`.

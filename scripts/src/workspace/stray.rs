@@ -6,6 +6,9 @@ use std::path::{Path, PathBuf};
 
 use super::ProblemId;
 
+/// What a helper's name may end in, for messages.
+pub const EXTENSIONS: &str = ".rs, .py, .cpp or .c";
+
 /// A file or a folder that is not used.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Stray {
@@ -68,11 +71,11 @@ impl fmt::Display for Why {
             ),
             Self::Resembles(role) => write!(
                 out,
-                "it looks like a {role}, which must be directly in testcases/ID, as {role}.rs, .py, .cpp or .c"
+                "it looks like a {role}, which must be directly in testcases/ID, as {role}{EXTENSIONS}"
             ),
             Self::Misnamed(role) => write!(
                 out,
-                "it looks like a {role}, which must be named {role}.rs, .py, .cpp or .c"
+                "it looks like a {role}, which must be named {role}{EXTENSIONS}"
             ),
             Self::NoProblem => write!(out, "its name does not tell which problem it belongs to"),
             Self::Apart(id) => write!(
