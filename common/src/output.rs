@@ -12,9 +12,8 @@ pub(crate) const CAPACITY: usize = 1 << 16;
 #[snippet("_writer")]
 const USES_STD_STDOUT: bool = false;
 
-/// It never grows. [`Output`] guards it.
 #[snippet("_writer")]
-static mut BUFFER: Vec<u8> = Vec::new();
+static OUTPUT_START: std::sync::Once = std::sync::Once::new();
 
 /// The buffer, while this thread has the lock of standard output. That lock is reentrant, so a value
 /// may print, or end the program, while it is being printed.
@@ -26,8 +25,7 @@ impl Output {
     #[inline]
     pub fn lock() -> Self {
         let mut output = Self(std::io::stdout().lock());
-        static START: std::sync::Once = std::sync::Once::new();
-        START.call_once(|| output.start());
+        OUTPUT_START.call_once(|| output.start());
         collect_from_writers(&mut output);
         output
     }
@@ -35,6 +33,7 @@ impl Output {
     /// Makes the buffer, and has it sent before input is waited for and when the program ends.
     fn start(&mut self) {
         extern "C" {
+            #[cfg(unix)]
             fn atexit(callback: extern "C" fn()) -> i32;
             // `std::io::IsTerminal` needs Rust 1.70.
             #[cfg_attr(windows, link_name = "_isatty")]
@@ -45,18 +44,32 @@ impl Output {
         extern "C" fn at_exit() {
             Output::lock().flush().ok();
         }
-        // There `process::exit` skips `atexit`, but the loader reports any end as reason 0.
+        // On Windows, `process::exit` skips `atexit`, but frees the fiber-local storage of its thread.
+        // So each thread gets a value there as it starts, which the loader reports as reason 1 or 2.
         #[cfg(windows)]
         #[used]
         #[link_section = ".CRT$XLB"]
-        static AT_DETACH: extern "system" fn(usize, u32, usize) = {
-            extern "system" fn at_detach(_: usize, reason: u32, _: usize) {
-                // SAFETY: by then all other threads have ended.
-                if reason == 0 && unsafe { (*std::ptr::addr_of!(BUFFER)).capacity() } > 0 {
+        static AT_START: extern "system" fn(usize, u32, usize) = {
+            extern "system" {
+                fn FlsAlloc(at_end: extern "system" fn(usize)) -> u32;
+                fn FlsSetValue(slot: u32, value: usize) -> i32;
+            }
+            extern "system" fn at_end(_: usize) {
+                if OUTPUT_START.is_completed() && !USES_STD_STDOUT {
                     at_exit()
                 }
             }
-            at_detach
+            extern "system" fn at_start(_: usize, reason: u32, _: usize) {
+                static mut SLOT: u32 = 0;
+                // SAFETY: reason 1 comes once, before any other thread starts.
+                unsafe {
+                    if reason == 1 {
+                        SLOT = FlsAlloc(at_end);
+                    }
+                    FlsSetValue(SLOT, matches!(reason, 1 | 2) as usize);
+                }
+            }
+            at_start
         };
         *BEFORE_WAITING.lock().unwrap() = || check_output(Output::lock().flush());
         // SAFETY: these only ask about the two standard streams, and note a function.
@@ -66,14 +79,16 @@ impl Output {
             // With no buffer here, `std` still holds text back until its line ends.
             if isatty(0) == 0 && isatty(1) == 0 && !USES_STD_STDOUT && !may_wait_unseen {
                 self.parts().0.reserve(CAPACITY);
+                #[cfg(unix)]
                 atexit(at_exit);
             }
         }
     }
 
-    /// The buffer, and where it is sent.
+    /// The buffer, which never grows, and where it is sent.
     #[inline]
     pub fn parts(&mut self) -> (&mut Vec<u8>, &mut impl std::io::Write) {
+        static mut BUFFER: Vec<u8> = Vec::new();
         // SAFETY: this thread has the lock, and no method runs other code while it has the buffer.
         (unsafe { &mut *std::ptr::addr_of_mut!(BUFFER) }, &mut self.0)
     }
