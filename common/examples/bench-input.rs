@@ -40,9 +40,8 @@ fn print() {
 
 fn cases() {
     input!(n: i64);
-    let mut out = Writer::stdout();
     for i in 0..n {
-        writeln!(out, "Case #{}: {}", i + 1, i * 7 % 1000);
+        common::buffered::println!("Case #{}: {}", i + 1, i * 7 % 1000);
     }
 }
 

@@ -87,7 +87,7 @@ pub const LOADS: [Load; 22] = [
     load("Add 10^6 pairs up to 10^18", "add", MILLION, |r| format!("{} {}\n", r.i64(0..=E18), r.i64(0..=E18))),
     load("Add 2×10^6 mixed pairs", "add", 2 * MILLION, |r| format!("{} {}\n", mixed(r), mixed(r))),
     load("Print 1..10^7", "print", 10 * MILLION, |_| String::new()),
-    load("`writeln!` 3×10^6 cases", "cases", 3 * MILLION, |_| String::new()),
+    load("Format 3×10^6 cases", "cases", 3 * MILLION, |_| String::new()),
     load("Sum 3×10^6 floats", "sum-f64", 3 * MILLION, |r| format!("{:.4}\n", r.f64() * 2e4 - 1e4)),
     load("3×10^6 words as `String`", "sum-string", 3 * MILLION, |r| word(r, 1..=10) + "\n"),
     load("3×10^6 commands", "commands", 3 * MILLION, command),

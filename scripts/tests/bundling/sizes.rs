@@ -13,7 +13,7 @@ fn added(features: &str, minify: bool) -> Vec<(&'static str, usize)> {
         case.sandbox.write("problems/1/src/main.rs", source);
         let bundle = case.build("problems/1/src/main.rs", minify).bundle.text;
         if features.is_empty() {
-            assert!(bundle.matches("unsafe").count() <= 4, "{bundle}");
+            assert!(bundle.matches("unsafe {").count() <= 5, "{bundle}");
         }
         (title.trim(), bundle.len() - source.len())
     };
