@@ -23,9 +23,9 @@ fn added(features: &str, minify: bool) -> Vec<(&'static str, usize)> {
 #[test]
 fn the_default_build_stays_small() {
     let mut sizes = Vec::from_iter(added("", false).into_iter().map(|(_, bytes)| bytes));
-    assert!(sizes[0] < 13_000, "A+B: {sizes:?}");
+    assert!(sizes[0] < 8_500, "A+B: {sizes:?}");
     sizes.sort_unstable();
-    assert!(sizes[5] < 14_500 && sizes[9] < 20_000, "{sizes:?}");
+    assert!(sizes[5] < 11_000 && sizes[9] < 21_000, "{sizes:?}");
 }
 
 #[test]

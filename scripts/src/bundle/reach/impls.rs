@@ -14,7 +14,15 @@ impl Walk<'_> {
             return false;
         }
         let is_crate_kept = self.reach.kept[self.outline.roots[node.krate]];
-        if node.stays == Stays::IfLinked || (is_crate_kept && node.stays == Stays::WithItsCrate) {
+        let stays: bool = match node.stays {
+            Stays::Never => false,
+            Stays::WithItsCrate => is_crate_kept,
+            // The hook that `common` gives the linker serves only the method that it is in.
+            Stays::IfLinked => {
+                !(self.crates[node.krate].is_common() && matches!(node.kind, Kind::Member))
+            }
+        };
+        if stays {
             return true;
         }
         let is_named = |member: NodeId, krate: CrateId| {
