@@ -10,6 +10,7 @@ pub(crate) fn parse_text<T: FromStr>(token: &[u8]) -> Option<T> {
 
 /// One loop serves the integers within 63 bits, and `str::parse` all the rest.
 #[snippet("_reader")]
+#[inline]
 pub(crate) fn parse_integer<T: FromStr + TryFrom<i64>>(token: &[u8]) -> Option<T> {
     // Signs are often random, so this does not branch on them.
     let is_negative = token[0] == b'-';

@@ -36,6 +36,7 @@ impl Reader<'_> {
     }
 
     /// Reads a token with `parse`. Panics if that refuses the token, or if the input has ended.
+    #[inline]
     #[track_caller]
     pub(super) fn next<T>(&mut self, wanted: &str, parse: impl FnOnce(&[u8]) -> Option<T>) -> T {
         match self.scan(|scanner, source| scanner.parse_token(source, parse)) {
@@ -45,6 +46,7 @@ impl Reader<'_> {
     }
 
     /// Runs `read` while nothing else can use the source.
+    #[inline]
     pub(super) fn scan<T>(&mut self, read: impl FnOnce(&mut Scanner, &mut dyn BufRead) -> T) -> T {
         static mut STDIN: Scanner = Scanner::NEW;
         let mut lock;

@@ -32,6 +32,7 @@ impl Scanner {
 
     /// Takes the next token, and hands it to `parse`. The error is a token that `parse` refuses,
     /// or an empty one at the end of input.
+    #[inline]
     pub fn parse_token<T>(
         &mut self,
         source: &mut dyn BufRead,
