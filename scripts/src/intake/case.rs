@@ -62,7 +62,7 @@ pub fn read(source: impl Read) -> Result<String> {
     Ok(tidy(&files::decode(&bytes)?))
 }
 
-/// Like [`read`], but refuses a line so long that the terminal will have cut it.
+/// Like `read`, but refuses a line so long that the terminal will have cut it.
 pub fn read_pasted(terminal: impl Read) -> Result<String> {
     let text = read(terminal)?;
     ensure!(

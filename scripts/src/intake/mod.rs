@@ -35,7 +35,7 @@ pub fn read_task(path: &Path) -> Result<Task> {
     parse_task(&files::read_bytes(path)?).with_context(|| path.display().to_string())
 }
 
-/// Like [`read_task`], for a file's contents.
+/// Like `read_task`, for a file's contents.
 pub fn parse_task(bytes: &[u8]) -> Result<Task> {
     let page = page::unpack(bytes)?;
     let text = files::decode(&page)?;
