@@ -121,7 +121,7 @@ impl Output {
 pub(crate) fn check_output(result: std::io::Result<()>) {
     // A second panic would abort the program and bury the first.
     match result {
-        Err(error) if !std::thread::panicking() => panic!("cannot write the output: {error}"),
+        Err(error) if !std::thread::panicking() => panic!("cannot write the output: {error:?}"),
         _ => {}
     }
 }

@@ -98,13 +98,13 @@ fn a_broken_helper_is_fail_and_saves_nothing() {
 
 #[test]
 fn a_reference_that_is_too_slow_for_large_inputs_is_not_asked_again() {
-    let sandbox = with_solution("time-limit-ms = 300", "fn main() {}");
+    let sandbox = with_solution("time-limit-ms = 300", "fn main() { print!(\"0\") }");
     sandbox.write(
         "testcases/1/generator.rs",
         "fn main() { print!(\"{}\", std::env::args().nth(2).unwrap()) }",
     );
     let reference =
-        "fn main() { if std::io::stdin().lines().next().unwrap().unwrap() == \"100\" { loop {} } }";
+        "fn main() { if std::io::stdin().lines().next().unwrap().unwrap() == \"100\" { loop {} } print!(\"0\") }";
     sandbox.write("testcases/1/reference.rs", reference);
     let search = sandbox.baek(&["stress", "1", "--runs", "3"]);
     search
