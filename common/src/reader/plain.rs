@@ -38,7 +38,7 @@ impl Reader<'_> {
     /// Reads a token with `parse`. Panics if that refuses the token, or if the input has ended.
     #[inline]
     #[track_caller]
-    pub(super) fn next<T>(&mut self, wanted: &str, parse: impl FnOnce(&[u8]) -> Option<T>) -> T {
+    pub(crate) fn next<T>(&mut self, wanted: &str, parse: impl FnOnce(&[u8]) -> Option<T>) -> T {
         match self.scan(|scanner, source| scanner.parse_token(source, parse)) {
             Ok(value) => value,
             Err(token) => reject(wanted, &token),
@@ -47,7 +47,7 @@ impl Reader<'_> {
 
     /// Runs `read` while nothing else can use the source.
     #[inline]
-    pub(super) fn scan<T>(&mut self, read: impl FnOnce(&mut Scanner, &mut dyn BufRead) -> T) -> T {
+    pub(crate) fn scan<T>(&mut self, read: impl FnOnce(&mut Scanner, &mut dyn BufRead) -> T) -> T {
         static mut STDIN: Scanner = Scanner::NEW;
         let mut lock;
         let (scanner, source): (_, &mut dyn BufRead) = match &mut self.source {

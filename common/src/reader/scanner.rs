@@ -4,6 +4,7 @@ use super::*;
 
 /// Whether the solution itself uses `std::io::stdin()`. In a bundle, `baek` sets this.
 #[snippet("_reader")]
+#[allow(dead_code)] // A pasted reader may have no writer beside it.
 pub(crate) const USES_STD_STDIN: bool = false;
 
 /// Called before a read that may wait. The output puts its `flush` here, so a solution that does not

@@ -64,7 +64,7 @@ impl Writer<'_> {
 
     /// Lets no other thread's output come between the parts of `write`.
     #[inline]
-    pub(super) fn in_one_piece(&mut self, write: impl FnOnce(&mut Self)) {
+    pub(crate) fn in_one_piece(&mut self, write: impl FnOnce(&mut Self)) {
         if self.sink.is_some() || self.held.is_some() {
             return write(self);
         }

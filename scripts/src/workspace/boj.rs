@@ -42,7 +42,7 @@ impl FromStr for RustVersion {
     type Err = ();
 
     fn from_str(text: &str) -> Result<Self, ()> {
-        let numbers: Result<Vec<u16>, _> = text.split('.').map(str::parse).collect();
+        let numbers: Result<Vec<u16>, _> = text.split('.').map(str::parse::<u16>).collect();
         match numbers.as_deref() {
             Ok(&[1, minor] | &[1, minor, _]) => Ok(Self(minor)),
             _ => Err(()),

@@ -119,7 +119,11 @@ fn a_panic_in_a_library_outside_the_workspace_leads_to_its_file() {
 fn panics_are_found_and_testkit_works_on_the_oldest_compiler() {
     let sandbox = fresh();
     let rustc = toml_edit::Value::from(std::env::var("OLD_RUSTC").unwrap_or("1.63".to_owned()));
-    sandbox.edit("Cargo.toml", "# rustc =", &format!("rustc = {rustc} #"));
+    sandbox.edit(
+        "Cargo.toml",
+        "# judge-rust =",
+        &format!("rustc = {rustc} #"),
+    );
     with_statement(&sandbox, "");
     let checker = "fn main() { testkit::check(|input, _, _| { input.word(); }) }";
     sandbox.write("testcases/1/checker.rs", checker);

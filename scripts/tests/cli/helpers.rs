@@ -237,12 +237,12 @@ fn a_checker_reads_what_the_interactor_wrote() {
 #[test]
 #[ignore = "needs g++"]
 fn an_old_testlib_gets_cstdint_and_a_standard_without_std_format() {
-    let checker = "#include \"testlib.h\"\nint main() { return standard < 202000 ? 0 : 1; }\n";
+    let checker = "#include \"testlib.h\"\nint main() { return standard < 202000 ? 2 : 1; }\n";
     let sandbox = with_solution("", ACTOR);
     sandbox.case("a", "say 1", "2");
     sandbox.write("testcases/1/checker.cpp", checker);
     sandbox.write("testcases/testlib.h", "uint64_t standard = __cplusplus;\n");
-    assert_eq!(sandbox.verdicts(), "a=AC");
+    assert_eq!(sandbox.verdicts(), "a=PE");
     // A checker that needs C++20 still gets it.
     sandbox.edit(
         "testcases/1/checker.cpp",

@@ -103,8 +103,7 @@ fn a_reference_that_is_too_slow_for_large_inputs_is_not_asked_again() {
         "testcases/1/generator.rs",
         "fn main() { print!(\"{}\", std::env::args().nth(2).unwrap()) }",
     );
-    let reference =
-        "fn main() { if std::io::stdin().lines().next().unwrap().unwrap() == \"100\" { loop {} } print!(\"0\") }";
+    let reference = "fn main() { if std::io::stdin().lines().next().unwrap().unwrap() == \"100\" { loop {} } print!(\"0\") }";
     sandbox.write("testcases/1/reference.rs", reference);
     let search = sandbox.baek(&["stress", "1", "--runs", "3"]);
     search

@@ -110,7 +110,7 @@ impl Reader<'_> {
     /// Reads a token with `parse`. Panics if that refuses the token, or if the input has ended.
     #[inline]
     #[track_caller]
-    pub(super) fn next<T>(&mut self, wanted: &str, parse: impl FnOnce(&[u8]) -> Option<T>) -> T {
+    pub(crate) fn next<T>(&mut self, wanted: &str, parse: impl FnOnce(&[u8]) -> Option<T>) -> T {
         self.next_or(wanted, |_, _| None, parse)
     }
 
@@ -186,7 +186,7 @@ impl Reader<'_> {
 
     /// Runs `read` while nothing else can use the source.
     #[inline]
-    pub(super) fn scan<T>(&mut self, read: impl FnOnce(&mut Scanner, &mut dyn BufRead) -> T) -> T {
+    pub(crate) fn scan<T>(&mut self, read: impl FnOnce(&mut Scanner, &mut dyn BufRead) -> T) -> T {
         static STDIN: std::sync::Mutex<Progress> = std::sync::Mutex::new((Scanner::NEW, None));
         let (mut lock, mut stdin);
         let ((scanner, newest), source): (_, &mut dyn std::io::Read) = match &mut self.source {

@@ -35,7 +35,7 @@ fn make_quads() -> &'static Quads {
 impl Writer<'_> {
     /// Writes an integer of up to 64 bits, and the separator after it if there is one.
     #[inline(always)]
-    pub(super) fn integer(&mut self, value: i128, separator: Option<u8>) {
+    pub(crate) fn integer(&mut self, value: i128, separator: Option<u8>) {
         /// More than any number and the bytes that are stored past it.
         const ROOM: usize = 32;
         // SAFETY: this is the queue's writer, and it has published no more than `len`.

@@ -79,7 +79,7 @@ impl Writer<'_> {
 
     /// Lets no other thread's output come between the parts of `write`.
     #[inline]
-    pub(super) fn in_one_piece(&mut self, write: impl FnOnce(&mut Self)) {
+    pub(crate) fn in_one_piece(&mut self, write: impl FnOnce(&mut Self)) {
         let was_in_piece = std::mem::replace(&mut self.is_in_piece, true);
         write(self);
         self.is_in_piece = was_in_piece;
