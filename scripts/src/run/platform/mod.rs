@@ -33,6 +33,7 @@ pub struct Caps {
     /// The CPU time after which it is killed, if any.
     pub cpu: Option<Duration>,
     /// How far its main stack may grow, where that is set at run time: see [`stack_link_flag`].
+    #[cfg_attr(windows, expect(dead_code, reason = "the executable fixes its stack"))]
     pub stack_bytes: u64,
     /// The reserved memory past which allocations fail.
     pub reserved_bytes: u64,
