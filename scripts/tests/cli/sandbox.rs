@@ -90,6 +90,7 @@ impl Sandbox {
     }
 
     /// Makes the next command compile everything anew.
+    #[cfg(unix)]
     pub fn empty_cache(&self) {
         fs::remove_dir_all(self.path("target/baek")).unwrap();
     }
