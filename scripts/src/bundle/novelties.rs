@@ -201,7 +201,7 @@ impl Visit<'_> for Findings {
     }
 }
 
-/// Whether `value`, or one of its branches, ends in something like `&vec![]` or `&f()`.
+/// Whether `value`, or one of its branches, ends in something like `&vec![]` or `&Vec::new()`.
 fn borrows_temporary(value: &Expr) -> bool {
     let ends = |block: &syn::Block| matches!(block.stmts.last(), Some(syn::Stmt::Expr(last, None)) if borrows_temporary(last));
     match value {

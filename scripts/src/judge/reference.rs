@@ -166,13 +166,14 @@ impl Reference<'_> {
             return None;
         }
         let shifts: Vec<Shift> = match self.helper.origin {
-            Origin::User => Shift::all_in(&files::read_text(&self.helper.source).ok()?),
+            Origin::User => {
+                Shift::all_in(&files::read_text(&self.helper.source).unwrap_or_default())
+            }
             _ => Vec::new(),
         };
-        let negative = shifts
-            .iter()
-            .filter(|it| it.may_be_negative_on(&input.file));
-        if let Some(ends_a_loop) = negative.map(|it| it.ends_a_loop).max() {
+        let negative: Vec<Shift> = Shift::negative_on(&shifts, &input.file);
+        if !negative.is_empty() {
+            let ends_a_loop: bool = negative.iter().any(|it| it.ends_a_loop);
             return Some(Flaw::TooFewBits(trust::on_negative_shift(ends_a_loop)));
         }
         let failed: FailedRun = self.solve_as(Variant::Checked, input).ok()?.err()?;

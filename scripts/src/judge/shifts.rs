@@ -39,12 +39,20 @@ impl Shift {
         })
     }
 
-    /// Whether the first line of `input` has an `n`, or a word of that length, that makes it negative.
-    pub fn may_be_negative_on(self, input: &Path) -> bool {
+    /// Those of `shifts` that an `n` on the first line of `input`, or a word of that length, makes
+    /// negative.
+    pub fn negative_on(shifts: &[Self], input: &Path) -> Vec<Self> {
+        if shifts.is_empty() {
+            return Vec::new();
+        }
         let mut line: String = String::new();
         let _ = File::open(input).map(|file| BufReader::new(file.take(256)).read_line(&mut line));
-        let mut numbers = (line.split_whitespace()).map(|word| word.parse().unwrap_or(word.len()));
-        numbers.any(|n: usize| n == 63 || (n == 31 && !self.is_wide))
+        let has = |n: usize| {
+            let mut words = line.split_whitespace();
+            words.any(|word| word.parse().unwrap_or(word.len()) == n)
+        };
+        let is_negative = |it: &Self| has(63) || (has(31) && !it.is_wide);
+        shifts.iter().copied().filter(is_negative).collect()
     }
 }
 

@@ -196,7 +196,7 @@ fn a_timeout_from_printing_gets_the_import_and_any_other_does_not() {
         "fn main() { println!(\"{0:60000}{0:60000}\", 1); loop { std::hint::black_box(0); } }";
     sandbox.problem(1, tables, thinking);
     let outcome = sandbox.baek(&["test", "1"]);
-    assert!(!outcome.exits(1).says("TLE").stdout.contains("buffered"));
+    outcome.exits(1).says("TLE").never_says("buffered");
 }
 
 #[test]
